@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/options.h"
+#include "frame/frame.h"
+
+/* Tasora's three ways to undo overlap. */
+enum ccp_stabilisation { CCP_SCALED, CCP_CLAMPED, CCP_POST };
+
+struct ccp_assemble_config {
+	uint32_t given; /* the options that override the frame's settings */
+	int stabilisation;
+	double push_out;
+	double recovery_speed; /* 0: derived from the scene */
+};
+
+extern const struct ccp_option ccp_assemble_options[];
+
+/* Gives each contact its friction and its part of r. */
+bool ccp_assemble(struct ccp_frame *frame, const struct ccp_assemble_config *config,
+                  struct ccp_error *err);

@@ -1,0 +1,77 @@
+#include "base/memory.h"
+
+#include <limits.h>
+#include <malloc.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+
+/* Sweeps and gathers over large arrays spend much of their time on TLB misses otherwise. */
+static void ask_for_huge_pages(char *block, size_t bytes)
+{
+	const size_t lead = -(uintptr_t)block % HUGE_PAGE;
+	if (bytes >= lead + HUGE_PAGE)
+		madvise(block + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
+void *ccp_alloc(size_t count, size_t size)
+{
+	size_t bytes = 0;
+	void *block = NULL;
+	if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX ||
+	    posix_memalign(&block, ALIGNMENT, bytes ? bytes : 1) != 0)
+		return NULL;
+	ask_for_huge_pages(block, bytes);
+	return block;
+}
+
+bool ccp_reserve(void *address, size_t *capacity, size_t needed, size_t size)
+{
+	if (needed <= *capacity)
+		return true;
+	const size_t grown = *capacity + *capacity / 2 + 8;
+	const size_t wanted = needed > grown ? needed : grown;
+	void *array = NULL;
+	memcpy(&array, address, sizeof array);
+	array = reallocarray(array, wanted, size);
+	if (!array)
+		return false;
+	memcpy(address, &array, sizeof array);
+	*capacity = wanted;
+	return true;
+}
+
+void *ccp_pool_take(struct ccp_pool *pool, size_t count, size_t size)
+{
+	void *block = pool->count < CCP_COUNT(pool->blocks) ? ccp_alloc(count, size) : NULL;
+	if (block)
+		pool->blocks[pool->count++] = block;
+	else
+		pool->failed = true;
+	return block;
+}
+
+void *ccp_pool_take_zeroed(struct ccp_pool *pool, size_t count, size_t size)
+{
+	void *block = ccp_pool_take(pool, count, size);
+	return block ? memset(block, 0, count * size) : NULL;
+}
+
+void ccp_pool_release(struct ccp_pool *pool)
+{
+	while (pool->count)
+		free(pool->blocks[--pool->count]);
+	pool->failed = false;
+}
+
+void ccp_memory_keep_freed(void)
+{
+#ifdef __GLIBC__
+	mallopt(M_MMAP_MAX, 0);
+	mallopt(M_TRIM_THRESHOLD, -1);
+	mallopt(M_ARENA_MAX, 1);
+#endif
+}

@@ -1,0 +1,47 @@
+/* Output that loses nothing: a file is replaced only by whole records, and never ends in a torn
+ * one. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <sys/types.h>
+
+struct ccp_sink {
+	int fd;
+	const char *name; /* for messages */
+	char *target;     /* the file to replace; NULL when writing in place */
+	char *temporary;  /* takes the target's place at the first commit */
+	off_t committed;  /* where the last whole record ends; -1 if the output cannot be cut back */
+	bool is_file, is_pipe, is_terminal;
+	bool replace_at_close;
+	bool owns_fd, uncommitted;
+	size_t buffered;
+	char buffer[32768];
+};
+
+/* NULL or "-" is standard output. Touches no file until the first write. */
+bool ccp_sink_open(struct ccp_sink *sink, const char *path, struct ccp_error *err);
+
+/* Carries on in an existing file, after cutting it to `length` bytes. */
+bool ccp_sink_reopen(struct ccp_sink *sink, const char *path, off_t length, struct ccp_error *err);
+
+/* If the target is the file being read from `input_fd`, it is replaced only by a full success. */
+void ccp_sink_guard_input(struct ccp_sink *sink, int input_fd);
+
+bool ccp_sink_write(struct ccp_sink *sink, const void *bytes, size_t size, struct ccp_error *err);
+bool ccp_sink_print(struct ccp_sink *sink, struct ccp_error *err, const char *format, ...)
+	CCP_PRINTF(3, 4);
+
+/* Hands a pipe the pages themselves. They must not change until ccp_sink_settle returns. */
+bool ccp_sink_lend(struct ccp_sink *sink, const void *bytes, size_t size, struct ccp_error *err);
+void ccp_sink_settle(const struct ccp_sink *sink);
+
+/* Ends a record: flushes it and, the first time, replaces the target. */
+bool ccp_sink_commit(struct ccp_sink *sink, struct ccp_error *err);
+
+/* Commits if `err` is clear, and otherwise drops what is uncommitted. True if `err` ends clear. */
+bool ccp_sink_close(struct ccp_sink *sink, struct ccp_error *err);
+
+/* Fewer, larger transfers; does nothing unless `fd` is a pipe. */
+void ccp_pipe_widen(int fd);

@@ -1,0 +1,32 @@
+/* Input bytes from a file, a pipe or memory. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct ccp_source {
+	int fd;           /* -1 for memory */
+	const char *name; /* for messages */
+	bool owns_fd;
+	uint64_t offset; /* bytes handed out so far */
+	const char *next, *end;
+	char buffer[8192];
+};
+
+/* NULL or "-" is standard input. */
+bool ccp_source_open(struct ccp_source *source, const char *path, struct ccp_error *err);
+
+/* Neither takes ownership. */
+void ccp_source_from_fd(struct ccp_source *source, int fd, const char *name);
+void ccp_source_from_memory(struct ccp_source *source, const void *bytes, size_t size,
+                            const char *name);
+
+/* Blocks until a byte can be read. False at the end of the input, or with `err` set. */
+bool ccp_source_wait(struct ccp_source *source, struct ccp_error *err);
+
+/* Returns the count read: less than `size` at the end of the input, or with `err` set. */
+size_t ccp_source_read(struct ccp_source *source, void *bytes, size_t size, struct ccp_error *err);
+
+void ccp_source_close(struct ccp_source *source);

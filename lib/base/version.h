@@ -1,0 +1,3 @@
+#pragma once
+
+#define CCP_VERSION "0.1.0"

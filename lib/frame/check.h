@@ -1,0 +1,13 @@
+/* What a frame must satisfy before the stages may trust it. */
+#pragma once
+
+#include "frame/frame.h"
+
+/* Known columns are present, of their types, and within their ranges. Finiteness is left to
+ * ccp_check_finite, which the reader calls while each chunk is still in cache. */
+bool ccp_frame_check(struct ccp_frame *frame, struct ccp_error *err);
+
+bool ccp_all_finite(const double *values, size_t count);
+
+/* Names the first value of a known column that is NaN or infinite. */
+bool ccp_check_finite(const struct ccp_frame *frame, struct ccp_error *err);

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "frame/format.h"
+
+/* Gives an empty frame the directory's tables, with uninitialised columns, and lists the chunks
+ * that will fill them. Trusts nothing in `bytes`. */
+bool ccp_directory_parse(const struct ccp_header *header, const char *bytes,
+                         struct ccp_frame *frame, struct ccp_chunks *chunks, struct ccp_error *err);

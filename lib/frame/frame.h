@@ -1,0 +1,153 @@
+/* The frame is the whole state of a simulation. man/ccp-frame.5.md describes every column. */
+#pragma once
+
+#include "base/vec.h"
+#include "frame/table.h"
+
+/* How far through a step a frame is. The values are stored in frames. */
+enum ccp_stage { CCP_AT_START, CCP_COLLIDED, CCP_ASSEMBLED, CCP_SOLVED };
+
+enum ccp_table_id {
+	CCP_WORLD,    /* one row */
+	CCP_SETTINGS, /* the scene's `solver` keys, as text */
+	CCP_NAMES,
+	CCP_MATERIALS,
+	CCP_WALLS,
+	CCP_BODIES,
+	CCP_CONTACTS,
+	CCP_OUTCOME, /* one row once something has been solved */
+	CCP_KNOWN_TABLES
+};
+
+/* The columns that the library understands. schema.c has their names and types. */
+enum ccp_field {
+	CCP_WORLD_TIME_STEP,    /* double */
+	CCP_WORLD_GRAVITY,      /* vec3 */
+	CCP_WORLD_SEED,         /* int64_t */
+	CCP_WORLD_IMPULSE_STEP, /* double: the time step that the contacts' impulses belong to */
+
+	CCP_SETTING_KEY,   /* text */
+	CCP_SETTING_VALUE, /* text */
+
+	CCP_NAME_TEXT, /* text */
+
+	CCP_MATERIAL_NAME,     /* int32_t row of names */
+	CCP_MATERIAL_DENSITY,  /* double; 0 if the scene gave none */
+	CCP_MATERIAL_FRICTION, /* double */
+
+	CCP_WALL_ID,          /* int64_t, negative */
+	CCP_WALL_NAME,        /* int32_t row of names */
+	CCP_WALL_MATERIAL,    /* int32_t row of materials */
+	CCP_WALL_SHAPE,       /* int32_t: enum ccp_wall_shape */
+	CCP_WALL_SIZE,        /* union ccp_wall_size */
+	CCP_WALL_POSITION,    /* vec3 */
+	CCP_WALL_ORIENTATION, /* quat */
+
+	CCP_BODY_ID,             /* int64_t, not negative */
+	CCP_BODY_NAME,           /* int32_t row of names */
+	CCP_BODY_MATERIAL,       /* int32_t row of materials */
+	CCP_BODY_RADIUS,         /* double */
+	CCP_BODY_MASS,           /* double */
+	CCP_BODY_POSITION,       /* vec3 */
+	CCP_BODY_ORIENTATION,    /* quat */
+	CCP_BODY_VELOCITY,       /* vec3 */
+	CCP_BODY_SPIN,           /* vec3: angular velocity, world frame */
+	CCP_BODY_START_VELOCITY, /* vec3: in a solved frame, the velocity before the solve */
+	CCP_BODY_START_SPIN,     /* vec3 */
+	CCP_BODY_CORRECTION,     /* vec3: a shift of position from post-stabilisation */
+
+	CCP_CONTACT_A,        /* int64_t id of a body or a wall */
+	CCP_CONTACT_B,        /* int64_t id of a body */
+	CCP_CONTACT_FEATURE,  /* int32_t: tells apart the contacts of one pair */
+	CCP_CONTACT_POINT,    /* vec3 */
+	CCP_CONTACT_NORMAL,   /* vec3, from a to b */
+	CCP_CONTACT_GAP,      /* double, negative in overlap */
+	CCP_CONTACT_IMPULSE,  /* vec3, world frame, on b */
+	CCP_CONTACT_FRICTION, /* double */
+	CCP_CONTACT_R,        /* vec3, world frame: the r of u = N impulse + r */
+	CCP_CONTACT_POST_R,   /* double: the right-hand side for post-stabilisation */
+	CCP_CONTACT_ROWS,     /* struct ccp_pair; derived, see ccp_contact_rows */
+
+	CCP_OUTCOME_ITERATIONS, /* int64_t */
+	CCP_OUTCOME_RESIDUAL,   /* double */
+	CCP_OUTCOME_CONVERGED,  /* int32_t */
+	CCP_OUTCOME_OBJECTIVE,  /* double */
+
+	CCP_FIELDS
+};
+
+enum ccp_wall_shape { CCP_PLANE, CCP_CONTAINER, CCP_TUBE, CCP_WALL_SHAPES };
+
+/* In the wall's own axes, about its position. Unused values are 0. */
+union ccp_wall_size {
+	double values[6];
+	struct {
+		vec3 normal; /* unit */
+	} plane;
+	struct {
+		vec3 min, max;
+	} container;
+	struct {
+		double radius, length; /* along z, centred; a length of 0 is endless */
+	} tube;
+};
+
+/* A contact's bodies by row. A wall is the number of bodies plus its own row. */
+struct ccp_pair {
+	uint32_t a, b;
+};
+
+/* Rows are numbered in 32 bits within one process. */
+#define CCP_MOST_ROWS ((size_t)INT32_MAX)
+
+/* Start from zeros. */
+struct ccp_frame {
+	enum ccp_stage stage;
+	int64_t step;
+	double time;
+	struct ccp_table tables[CCP_KNOWN_TABLES];
+	size_t other_count, other_capacity;
+	struct ccp_table *others; /* tables that the library does not know, and passes on */
+};
+
+void ccp_frame_free(struct ccp_frame *frame);
+
+/* Every table, known ones first. One with no columns is absent. */
+static inline size_t ccp_table_count(const struct ccp_frame *frame)
+{
+	return CCP_KNOWN_TABLES + frame->other_count;
+}
+
+const struct ccp_table *ccp_table_at(const struct ccp_frame *frame, size_t index);
+
+/* Finds or makes the table of that name. */
+struct ccp_table *ccp_table_named(struct ccp_frame *frame, const char *name, struct ccp_error *err);
+
+/* Empties a known table and sets its number of rows. */
+struct ccp_table *ccp_table_start(struct ccp_frame *frame, enum ccp_table_id table, size_t rows);
+
+static inline size_t ccp_rows(const struct ccp_frame *frame, enum ccp_table_id table)
+{
+	return frame->tables[table].rows;
+}
+
+/* These return NULL for a column that the frame lacks. */
+const struct ccp_column *ccp_field_column(const struct ccp_frame *frame, enum ccp_field field);
+void *ccp_get(const struct ccp_frame *frame, enum ccp_field field);
+
+/* Removes a column and returns its data to be freed. */
+void *ccp_release(struct ccp_frame *frame, enum ccp_field field);
+
+/* An uninitialised column, replacing any there was. NULL with `err` set on failure. */
+void *ccp_add(struct ccp_frame *frame, enum ccp_field field, struct ccp_error *err);
+bool ccp_add_texts(struct ccp_frame *frame, enum ccp_field field, const char *const *texts,
+                   struct ccp_error *err);
+
+/* Makes a column of `data` from ccp_alloc, which it takes over even on failure. */
+bool ccp_adopt(struct ccp_frame *frame, enum ccp_field field, void *data, struct ccp_error *err);
+
+/* Whether a column is the library's; the rest are users' and are passed on. */
+bool ccp_column_is_known(enum ccp_table_id table, const char *name);
+
+/* The text of a row of names. */
+const char *ccp_name(const struct ccp_frame *frame, int32_t row);

@@ -1,0 +1,223 @@
+#include "frame/write.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "frame/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A reader checks a chunk while it is still in cache. */
+enum { CHUNK_BYTES = 256 << 10, HIGHEST_LEVEL = 19, FILE_LEVEL = 1 };
+
+bool ccp_compression_parse(const char *text, int *level, struct ccp_error *err)
+{
+	int64_t number = 0;
+	if (strcmp(text, "auto") == 0)
+		*level = CCP_COMPRESS_AUTO;
+	else if (strcmp(text, "none") == 0)
+		*level = CCP_COMPRESS_NONE;
+	else if (ccp_parse_integer(text, &number) && number >= 0 && number <= HIGHEST_LEVEL)
+		*level = (int)number;
+	else
+		return CCP_FAIL_USAGE(err, "compression '%s' is not auto, none or a level from 1 to %d",
+		                      text, HIGHEST_LEVEL);
+	return true;
+}
+
+bool ccp_writer_start(struct ccp_writer *writer, int level, struct ccp_error *err)
+{
+	const int automatic = writer->sink.is_file ? FILE_LEVEL : CCP_COMPRESS_NONE;
+	writer->level = level == CCP_COMPRESS_AUTO ? automatic : level;
+	writer->lend = false;
+	return !writer->sink.is_terminal ||
+	       CCP_FAIL_USAGE(err, "frames are binary: redirect the output, or use -o FILE");
+}
+
+static bool is_constant(const struct ccp_column *column, size_t rows)
+{
+	const size_t size = ccp_cell_size(column);
+	return rows > 1 && memcmp(column->data, (char *)column->data + size, (rows - 1) * size) == 0;
+}
+
+static bool cut_column(struct ccp_chunks *chunks, const struct ccp_column *column, size_t rows)
+{
+	const size_t size = ccp_cell_size(column);
+	const bool constant = is_constant(column, rows);
+	const size_t most = constant ? rows : CHUNK_BYTES / size + 1;
+	for (size_t row = 0; row < rows; row += most) {
+		if (!ccp_reserve(&chunks->at, &chunks->capacity, chunks->count + 1, sizeof *chunks->at))
+			return false;
+		const size_t taken = rows - row < most ? rows - row : most;
+		chunks->at[chunks->count++] = (struct ccp_chunk){
+			.rows = taken,
+			.codec = constant ? CCP_CONSTANT : CCP_RAW,
+			.stored_bytes = constant ? size : taken * size,
+			.value_size = ccp_type_size(column->type),
+			.cell_size = size,
+			.cells = (char *)column->data + row * size,
+		};
+	}
+	return true;
+}
+
+static bool cut_frame(struct ccp_chunks *chunks, const struct ccp_frame *frame)
+{
+	for (size_t t = 0; t < ccp_table_count(frame); t++) {
+		const struct ccp_table *table = ccp_table_at(frame, t);
+		for (size_t c = 0; c < table->count; c++)
+			if (!table->columns[c].derived && !cut_column(chunks, &table->columns[c], table->rows))
+				return false;
+	}
+	return true;
+}
+
+struct directory {
+	char *bytes;
+	size_t size, capacity;
+	bool failed;
+};
+
+static void put_bytes(struct directory *directory, const void *bytes, size_t size)
+{
+	directory->failed |=
+		!ccp_reserve(&directory->bytes, &directory->capacity, directory->size + size, 1);
+	if (directory->failed)
+		return;
+	memcpy(directory->bytes + directory->size, bytes, size);
+	directory->size += size;
+}
+
+/* LEB128: seven bits a byte, lowest first; a set top bit means that more follow. */
+static void put_number(struct directory *directory, uint64_t number)
+{
+	uint8_t bytes[10];
+	size_t size = 0;
+	for (; number >= 0x80; number >>= 7)
+		bytes[size++] = (uint8_t)(number | 0x80);
+	bytes[size++] = (uint8_t)number;
+	put_bytes(directory, bytes, size);
+}
+
+static void put_name(struct directory *directory, const char *name)
+{
+	put_bytes(directory, name, strlen(name) + 1);
+}
+
+/* Lists a table whose chunks start at `*next`, and moves that past them. */
+static void put_table(struct directory *directory, const struct ccp_table *table,
+                      const struct ccp_chunk **next)
+{
+	put_name(directory, table->name);
+	put_number(directory, table->rows);
+	for (const struct ccp_column *c = table->columns; c != table->columns + table->count; c++) {
+		if (c->derived)
+			continue;
+		put_name(directory, c->name);
+		put_number(directory, c->type);
+		put_number(directory, c->width);
+		for (size_t row = 0; row < table->rows; row += (*next)++->rows) {
+			put_number(directory, (*next)->rows);
+			put_number(directory, (*next)->codec);
+			put_number(directory, (*next)->stored_bytes);
+		}
+	}
+	put_name(directory, "");
+}
+
+static bool list_frame(struct directory *directory, const struct ccp_frame *frame,
+                       const struct ccp_chunks *chunks)
+{
+	const struct ccp_chunk *next = chunks->at;
+	for (size_t t = 0; t < ccp_table_count(frame); t++)
+		if (ccp_table_at(frame, t)->count)
+			put_table(directory, ccp_table_at(frame, t), &next);
+	put_name(directory, "");
+	return !directory->failed;
+}
+
+static struct ccp_header make_header(const struct ccp_frame *frame,
+                                     const struct directory *directory,
+                                     const struct ccp_chunks *chunks)
+{
+	struct ccp_header header = {
+		.stage = frame->stage,
+		.frame_bytes = sizeof header + directory->size,
+		.directory_bytes = directory->size,
+		.step = frame->step,
+		.time = frame->time,
+		.directory_checksum = ccp_checksum(directory->bytes, directory->size, 0),
+	};
+	for (size_t i = 0; i < chunks->count; i++)
+		header.frame_bytes += chunks->at[i].stored_bytes + sizeof(uint64_t);
+	ccp_header_seal(&header);
+	return header;
+}
+
+static bool send_chunk(struct ccp_writer *writer, const struct ccp_chunk *chunk,
+                       struct ccp_error *err)
+{
+	if (chunk->packed)
+		return ccp_sink_write(&writer->sink, chunk->packed, chunk->stored_bytes, err);
+	return writer->lend ? ccp_sink_lend(&writer->sink, chunk->cells, chunk->stored_bytes, err)
+	                    : ccp_sink_write(&writer->sink, chunk->cells, chunk->stored_bytes, err);
+}
+
+static bool send_frame(struct ccp_writer *writer, const struct ccp_frame *frame,
+                       const struct directory *directory, const struct ccp_chunks *chunks,
+                       struct ccp_error *err)
+{
+	const struct ccp_header header = make_header(frame, directory, chunks);
+	if (!ccp_sink_write(&writer->sink, &header, sizeof header, err) ||
+	    !ccp_sink_write(&writer->sink, directory->bytes, directory->size, err))
+		return false;
+	for (size_t i = 0; i < chunks->count; i++) {
+		/* Hashing after sending lets the reader copy the chunk meanwhile. */
+		if (!send_chunk(writer, &chunks->at[i], err))
+			return false;
+		const uint64_t checksum = ccp_chunk_checksum(&header, i, &chunks->at[i]);
+		if (!ccp_sink_write(&writer->sink, &checksum, sizeof checksum, err))
+			return false;
+	}
+	return ccp_sink_commit(&writer->sink, err);
+}
+
+bool ccp_write(struct ccp_writer *writer, const struct ccp_frame *frame, struct ccp_error *err)
+{
+	struct ccp_chunks chunks = {0};
+	struct directory directory = {0};
+	const bool ready =
+		cut_frame(&chunks, frame) &&
+		(writer->level == CCP_COMPRESS_NONE || ccp_chunks_pack(&chunks, writer->level)) &&
+		list_frame(&directory, frame, &chunks);
+	const bool ok =
+		ready ? send_frame(writer, frame, &directory, &chunks, err) : CCP_FAIL_MEMORY(err);
+	ccp_chunks_free(&chunks);
+	free(directory.bytes);
+	return ok;
+}
+
+static uint64_t hash_table(const struct ccp_table *table, uint64_t hash)
+{
+	hash = ccp_checksum(table->name, strlen(table->name), hash);
+	for (const struct ccp_column *c = table->columns; c != table->columns + table->count; c++) {
+		if (c->derived)
+			continue;
+		const uint64_t shape[] = {c->type, c->width, table->rows};
+		hash = ccp_checksum(c->name, strlen(c->name), hash);
+		hash = ccp_checksum(shape, sizeof shape, hash);
+		hash = ccp_checksum(c->data, table->rows * ccp_cell_size(c), hash);
+	}
+	return hash;
+}
+
+uint64_t ccp_frame_hash(const struct ccp_frame *frame)
+{
+	const int64_t place[] = {frame->stage, frame->step};
+	uint64_t hash = ccp_checksum(place, sizeof place, 0);
+	hash = ccp_checksum(&frame->time, sizeof frame->time, hash);
+	for (size_t t = 0; t < ccp_table_count(frame); t++)
+		if (ccp_table_at(frame, t)->count)
+			hash = hash_table(ccp_table_at(frame, t), hash);
+	return hash;
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/options.h"
+#include "base/sink.h"
+#include "frame/frame.h"
+
+struct ccp_solve_config {
+	uint32_t given; /* the options that override the frame's settings */
+	int solver, model, residual, precision;
+	double tol;
+	int64_t max_iter;
+	double omega; /* 0: the solver's own */
+	double lambda;
+	bool cold;
+};
+
+extern const struct ccp_option ccp_solve_options[];
+
+/* Finds the impulses and the new velocities. Falling short of the tolerance is no error: it is
+ * recorded in the frame's outcome. `history`, if not NULL, gets a CSV row an iteration. */
+bool ccp_solve(struct ccp_frame *frame, const struct ccp_solve_config *config,
+               struct ccp_sink *history, struct ccp_error *err);
+
+bool ccp_history_header(struct ccp_sink *history, struct ccp_error *err);
+
+/* A line for each solver, name first. */
+void ccp_solvers_print(FILE *out);

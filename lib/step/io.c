@@ -1,0 +1,128 @@
+#include "step/io.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/threads.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#define AT(member) offsetof(struct ccp_io, member)
+
+static const char *const devices[] = {"cpu", "cuda", "cuda-host", "auto", NULL};
+
+const struct ccp_option ccp_input_options[] = {
+	{"input", 'i', CCP_OPTION_TEXT, AT(input), "FILE", "read FILE instead of standard input"},
+	{0},
+};
+
+const struct ccp_option ccp_output_options[] = {
+	{"output", 'o', CCP_OPTION_TEXT, AT(output), "FILE",
+     "write FILE instead of standard output; it is replaced only once the first frame's output is "
+     "whole"},
+	{0},
+};
+
+const struct ccp_option ccp_compress_options[] = {
+	{"compress", 0, CCP_OPTION_TEXT, AT(compress), "HOW",
+     "auto (into a file, but not on a pipe), none, or a zstd level from 1 to 19", "auto",
+     "CCP_COMPRESS"},
+	{0},
+};
+
+const struct ccp_option ccp_thread_options[] = {
+	{"threads", 0, CCP_OPTION_INTEGER, AT(threads), "N",
+     "use N threads, which never changes a result (default: OMP_NUM_THREADS, else the cores "
+     "allowed)",
+     .min = 1, .max = 1024},
+	{0},
+};
+
+const struct ccp_option ccp_device_options[] = {
+	{"device", 0, CCP_OPTION_CHOICE, AT(device), "NAME",
+     "where to compute; this build has only cpu", "cpu", "CCP_DEVICE", devices},
+	{0},
+};
+
+const struct ccp_option ccp_timing_options[] = {
+	{"timing", 0, CCP_OPTION_FLAG, AT(timing), NULL, "print the seconds spent on standard error"},
+	{0},
+};
+
+bool ccp_tool_start(struct ccp_command *command, const struct ccp_io *io, int argc, char **argv,
+                    struct ccp_error *err)
+{
+	if (!ccp_command_parse(command, argc, argv, err))
+		return false;
+	if (io->device == CCP_DEVICE_CUDA || io->device == CCP_DEVICE_CUDA_HOST)
+		return CCP_FAIL(err, "device %s: this build has no CUDA back end", devices[io->device]);
+	ccp_threads_use((int)io->threads);
+	ccp_memory_keep_freed();
+	/* A file size limit then fails the write, and the torn frame is cut off. */
+	signal(SIGXFSZ, SIG_IGN);
+	return true;
+}
+
+bool ccp_io_open_writer(const struct ccp_io *io, struct ccp_writer *writer, struct ccp_error *err)
+{
+	int level = 0;
+	if (!ccp_compression_parse(io->compress, &level, err))
+		return false;
+	if (ccp_sink_open(&writer->sink, io->output, err) && ccp_writer_start(writer, level, err))
+		return true;
+	return ccp_sink_close(&writer->sink, err);
+}
+
+struct filter {
+	struct ccp_reader reader;
+	struct ccp_writer writer;
+	struct ccp_frame frame;
+	double reading, computing, writing; /* seconds */
+};
+
+static bool pass_one(struct filter *f, ccp_frame_function *change, void *context,
+                     struct ccp_error *err)
+{
+	/* In a loop, the arrival of a frame means that the one before has left the pipe. */
+	ccp_source_wait(&f->reader.source, err);
+	if (f->writer.lend)
+		ccp_sink_settle(&f->writer.sink);
+
+	const double arrived = ccp_seconds();
+	if (err->status != CCP_OK || !ccp_read(&f->reader, &f->frame, err))
+		return false;
+	const double read = ccp_seconds();
+	if (!change(&f->frame, context, err))
+		return false;
+	ccp_threads_rest();
+	const double changed = ccp_seconds();
+	if (!ccp_write(&f->writer, &f->frame, err))
+		return false;
+	ccp_threads_rest();
+	f->reading += read - arrived;
+	f->computing += changed - read;
+	f->writing += ccp_seconds() - changed;
+	return true;
+}
+
+bool ccp_filter(const char *program, const struct ccp_io *io, ccp_frame_function *change,
+                void *context, struct ccp_error *err)
+{
+	struct filter f = {0};
+	if (!ccp_io_open_writer(io, &f.writer, err))
+		return false;
+	if (ccp_reader_open(&f.reader, io->input, err)) {
+		ccp_sink_guard_input(&f.writer.sink, f.reader.source.fd);
+		/* Elsewhere a reader that splices could still hold lent pages when they are reused. */
+		f.writer.lend = getenv(CCP_IN_LOOP) && !io->input && !io->output;
+		while (pass_one(&f, change, context, err))
+			continue;
+		ccp_source_close(&f.reader.source);
+	}
+	ccp_frame_free(&f.frame);
+	if (io->timing && err->status == CCP_OK)
+		fprintf(stderr, "%s: frames=%" PRIu64 " read=%.6f compute=%.6f write=%.6f\n", program,
+		        f.reader.frames, f.reading, f.computing, f.writing);
+	return ccp_sink_close(&f.writer.sink, err);
+}

@@ -1,0 +1,33 @@
+/* The solve stage as tools run it: over many frames, with a history file and one closing warning.
+ */
+#pragma once
+
+#include "solve/solve.h"
+
+/* Start from zeros. */
+struct ccp_solving {
+	struct ccp_solve_config config;
+	const char *history_path;
+	bool strict;
+
+	struct ccp_sink history;
+	int64_t solves, shortfalls, worst_step;
+	double worst_residual;
+};
+
+extern const struct ccp_option ccp_solving_options[];
+
+#define CCP_SOLVING_GROUPS(solving)                                                                \
+	{ccp_solve_options, &(solving)->config, &(solving)->config.given},                             \
+	{                                                                                              \
+		ccp_solving_options, solving                                                               \
+	}
+
+/* Close it if this succeeds. */
+bool ccp_solving_open(struct ccp_solving *solving, struct ccp_error *err);
+
+/* A ccp_frame_function over a struct ccp_solving. Under --strict, falling short is an error. */
+bool ccp_solving_step(struct ccp_frame *frame, void *context, struct ccp_error *err);
+
+/* Warns on standard error if any solve fell short. */
+void ccp_solving_close(struct ccp_solving *solving, const char *program, struct ccp_error *err);

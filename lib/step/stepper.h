@@ -1,0 +1,23 @@
+/* The four stages in one process. */
+#pragma once
+
+#include "assemble/assemble.h"
+#include "step/solving.h"
+
+/* Start from zeros, and open and close `solving`. */
+struct ccp_stepper {
+	struct ccp_assemble_config assemble;
+	struct ccp_solving solving;
+
+	int64_t steps, contacts, iterations; /* totals, for --timing */
+	double seconds[4];
+};
+
+#define CCP_STEPPER_GROUPS(stepper)                                                                \
+	{ccp_assemble_options, &(stepper)->assemble, &(stepper)->assemble.given},                      \
+		CCP_SOLVING_GROUPS(&(stepper)->solving)
+
+/* One whole step. After a failure the frame is fit only to be freed. */
+bool ccp_stepper_step(struct ccp_stepper *stepper, struct ccp_frame *frame, struct ccp_error *err);
+
+void ccp_stepper_print_timing(const struct ccp_stepper *stepper, const char *program, FILE *out);

@@ -1,0 +1,44 @@
+# Loaded by every bats file. CCP_BUILD picks the build under test.
+# shellcheck disable=SC2034,SC2154 # variables pass between this file, the tests and bats
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+BUILD=$(cd "$ROOT" && realpath "${CCP_BUILD:-build}")
+SHARED=$ROOT/../shared
+# The distribution's Python, for which `make setup` installs modules.
+PYTHON=${PYTHON:-/usr/bin/python3}
+export PATH=$BUILD/bin:$PATH
+export PYTHONPATH=$ROOT/examples:$ROOT/tests PYTHONDONTWRITEBYTECODE=1
+unset CCP_COMPRESS CCP_DEVICE CCP_ISA OMP_NUM_THREADS
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	set -o pipefail
+}
+
+needs_shared() {
+	[[ -d $SHARED ]] || skip "the outside data in ../shared is absent"
+}
+
+# refused STATUS TEXT COMMAND...: it exits with STATUS and prints only one line, on stderr, with TEXT.
+refused() {
+	local expected=$1 text=$2
+	shift 2
+	run --separate-stderr "$@"
+	echo "status $status, stderr: $stderr"
+	[[ $status -eq $expected && -z $output && ${#stderr_lines[@]} -eq 1 && $stderr == *"$text"* ]]
+}
+
+# column NAME < CSV: that column's values. Fields must hold no commas.
+column() {
+	awk -F, -v name="$1" '
+		NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) at = i; if (!at) exit 1; next }
+		{ print $at }'
+}
+
+# holds EXPRESSION: fails unless the arithmetic comparison is true.
+holds() {
+	echo "checking $1"
+	"$PYTHON" -c "import sys; from math import *; sys.exit(not ($1))"
+}
