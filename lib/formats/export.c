@@ -1,0 +1,48 @@
+#include "formats/export.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const struct {
+	const char *ending, *format;
+} endings[] = {
+	{".fclib", "fclib"},      {".hdf5", "fclib"},    {".h5", "fclib"},
+	{".mtx", "mtx"},          {".vtkhdf", "vtkhdf"}, {".lammps", "lammps"},
+	{".lammpstrj", "lammps"}, {".dump", "lammps"},   {".xyz", "xyz"},
+};
+
+static const char *format_of(const char *path)
+{
+	const char *ending = path ? strrchr(path, '.') : NULL;
+	for (size_t i = 0; ending && i < CCP_COUNT(endings); i++)
+		if (strcasecmp(ending, endings[i].ending) == 0)
+			return endings[i].format;
+	return "csv";
+}
+
+bool ccp_export_check_format(const char *format, const char *path, struct ccp_error *err)
+{
+	const char *wanted = format ? format : format_of(path);
+	if (strcmp(wanted, "csv") == 0)
+		return true;
+	if (format)
+		return CCP_FAIL_USAGE(err, "--to: this version cannot write '%s', only csv", format);
+	return CCP_FAIL_USAGE(err, "the ending of %s asks for %s, but this version writes only csv",
+	                      path, wanted);
+}
+
+bool ccp_export_find_table(const char *name, enum ccp_table_id *table, struct ccp_error *err)
+{
+	static const char *const names[] = {"bodies", "contacts", "walls", NULL};
+	static const enum ccp_table_id tables[] = {CCP_BODIES, CCP_CONTACTS, CCP_WALLS};
+	if (strcmp(name, "joints") == 0)
+		return CCP_FAIL_USAGE(err, "--table: this version has no joints");
+	const int index = ccp_name_index(names, name);
+	if (index < 0)
+		return CCP_FAIL_USAGE(err, "--table: '%s' is not one of bodies, contacts, walls", name);
+	*table = tables[index];
+	return true;
+}

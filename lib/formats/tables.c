@@ -1,0 +1,148 @@
+#include "formats/tables.h"
+
+#include "frame/ids.h"
+#include "frame/order.h"
+
+#include <stdlib.h>
+
+static const char *const *const headings[CCP_KNOWN_TABLES] = {
+	[CCP_BODIES] = (const char *const[]){"step", "time", "id", "name", "x",      "y",  "z",
+                                         "qw",   "qx",   "qy", "qz",   "vx",     "vy", "vz",
+                                         "wx",   "wy",   "wz", "mass", "radius", NULL},
+	[CCP_CONTACTS] = (const char *const[]){"step", "time", "a", "b", "x", "y", "z", "nx", "ny",
+                                           "nz", "gap", "fx", "fy", "fz", NULL},
+	[CCP_WALLS] =
+		(const char *const[]){"step", "time", "name", "fx", "fy", "fz", "tx", "ty", "tz", NULL},
+};
+
+static void put_clock(struct ccp_row *row, const struct ccp_frame *frame)
+{
+	ccp_row_integer(row, frame->step);
+	ccp_row_real(row, frame->time);
+}
+
+static bool put_bodies(struct ccp_row *row, const struct ccp_frame *frame,
+                       const struct ccp_key *keys, struct ccp_user_columns *user)
+{
+	const struct ccp_bodies bodies = ccp_bodies_of(frame);
+	ccp_user_columns_bind(user, frame);
+	for (size_t k = 0; k < bodies.count; k++) {
+		const size_t body = keys[k].row;
+		const quat q = bodies.orientation[body];
+		put_clock(row, frame);
+		ccp_row_integer(row, bodies.id[body]);
+		ccp_row_text(row, ccp_name(frame, bodies.name[body]));
+		ccp_row_vector(row, bodies.position[body]);
+		ccp_row_real(row, q.w);
+		ccp_row_vector(row, vec_of(q.x, q.y, q.z));
+		ccp_row_vector(row, bodies.velocity[body]);
+		ccp_row_vector(row, bodies.spin[body]);
+		ccp_row_real(row, bodies.mass[body]);
+		ccp_row_real(row, bodies.radius[body]);
+		ccp_user_columns_put(user, body, row);
+		if (!ccp_row_end(row))
+			return false;
+	}
+	return true;
+}
+
+static bool put_contacts(struct ccp_row *row, const struct ccp_frame *frame,
+                         const struct ccp_key *keys)
+{
+	const struct ccp_contacts contacts = ccp_contacts_of(frame);
+	const double step = ccp_world_of(frame).impulse_step;
+	for (size_t k = 0; k < contacts.count; k++) {
+		const struct ccp_keyed_contact contact = ccp_contact_by_key(&contacts, &keys[k], step);
+		put_clock(row, frame);
+		ccp_row_integer(row, keys[k].a);
+		ccp_row_integer(row, keys[k].b);
+		ccp_row_vector(row, contact.point);
+		ccp_row_vector(row, contact.normal);
+		ccp_row_real(row, contact.gap);
+		ccp_row_vector(row, contact.force);
+		if (!ccp_row_end(row))
+			return false;
+	}
+	return true;
+}
+
+struct load {
+	vec3 force, torque;
+};
+
+static void add_loads(struct load *loads, const struct ccp_frame *frame,
+                      const struct ccp_pair *pairs)
+{
+	const struct ccp_contacts contacts = ccp_contacts_of(frame);
+	const struct ccp_walls walls = ccp_walls_of(frame);
+	const size_t bodies = ccp_rows(frame, CCP_BODIES);
+	/* The impulse acts on the body, and its opposite on the wall. */
+	const double to_force = -1 / ccp_world_of(frame).impulse_step;
+	for (size_t c = 0; c < contacts.count; c++) {
+		if (pairs[c].a < bodies || pairs[c].a == CCP_NO_ROW)
+			continue;
+		const size_t wall = pairs[c].a - bodies;
+		const vec3 force = vec_scale(contacts.impulse[c], to_force);
+		const vec3 arm = vec_sub(contacts.point[c], walls.position[wall]);
+		loads[wall].force = vec_add(loads[wall].force, force);
+		loads[wall].torque = vec_add(loads[wall].torque, vec_cross(arm, force));
+	}
+}
+
+static bool put_walls(struct ccp_row *row, struct ccp_frame *frame, const struct ccp_key *keys)
+{
+	const struct ccp_walls walls = ccp_walls_of(frame);
+	const struct ccp_pair *pairs = ccp_contact_rows(frame, row->err);
+	struct load *loads = calloc(walls.count + 1, sizeof *loads);
+	bool ok = pairs && (loads || CCP_FAIL_MEMORY(row->err));
+	if (ok)
+		add_loads(loads, frame, pairs);
+	for (size_t k = 0; ok && k < walls.count; k++) {
+		put_clock(row, frame);
+		ccp_row_text(row, ccp_name(frame, walls.name[keys[k].row]));
+		ccp_row_vector(row, loads[keys[k].row].force);
+		ccp_row_vector(row, loads[keys[k].row].torque);
+		ok = ccp_row_end(row);
+	}
+	free(loads);
+	return ok;
+}
+
+static bool put_header(struct ccp_row *row, struct ccp_csv_table *csv,
+                       const struct ccp_frame *frame)
+{
+	csv->has_header = true;
+	ccp_row_texts(row, headings[csv->table]);
+	return (csv->table != CCP_BODIES ||
+	        ccp_user_columns_start(&csv->user, frame, headings[CCP_BODIES], row)) &&
+	       ccp_row_end(row);
+}
+
+static bool put_rows(struct ccp_row *row, struct ccp_csv_table *csv, struct ccp_frame *frame,
+                     const struct ccp_key *keys)
+{
+	switch (csv->table) {
+	case CCP_CONTACTS:
+		return put_contacts(row, frame, keys);
+	case CCP_WALLS:
+		return put_walls(row, frame, keys);
+	default:
+		return put_bodies(row, frame, keys, &csv->user);
+	}
+}
+
+bool ccp_csv_table_write(struct ccp_csv_table *csv, struct ccp_frame *frame, struct ccp_sink *sink,
+                         struct ccp_error *err)
+{
+	struct ccp_row row = {.sink = sink, .err = err};
+	struct ccp_key *keys = ccp_keys_in_order(frame, csv->table, err);
+	const bool ok = keys && (csv->has_header || put_header(&row, csv, frame)) &&
+	                put_rows(&row, csv, frame, keys);
+	free(keys);
+	return ok;
+}
+
+void ccp_csv_table_free(struct ccp_csv_table *csv)
+{
+	ccp_user_columns_free(&csv->user);
+}
