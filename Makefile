@@ -1,6 +1,12 @@
-# make            the tools, in build/bin
-# make man        the man pages, in build/man
-# BUILD=DIR       build somewhere else
+# make                 the tools, in build/bin (BUILD=DIR builds somewhere else)
+# make setup           installs the Debian or Ubuntu packages that are missing
+# make demo            a small simulation
+# make test            the tests (TESTS=FILES picks some)
+# make test-sanitize   the same under ASan and UBSan
+# make lint            format, static analysis and layers, after `make setup-lint`
+# make bench           the benchmark (BENCH=ARGUMENTS)
+# make man             the man pages, in build/man
+# make man-options     rewrites each page's OPTIONS from its tool
 
 BUILD ?= build
 CFLAGS ?= -O3 -g
@@ -12,7 +18,9 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LDLIBS := -lyaml -lzstd -lxxhash -lm
 
 # A *.simd.c file is compiled once for each instruction set, and the choice is made at run time.
-ISAS := portable $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+# Before `make setup` there may be no compiler to ask.
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null || uname -m)
+ISAS := portable $(if $(findstring x86_64,$(MACHINE)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512vl -mavx512bw
 
@@ -23,8 +31,12 @@ LIB_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(SIMD_SOURCES),$(LI
 LIBRARY := $(BUILD)/lib/libccp.a
 TOOLS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(wildcard tools/*.c))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
+MAN_PAGES := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
 
-.PHONY: all unit-tests clean
+# Goals that install packages run before the others, under -j too.
+SETUP := $(filter setup setup-lint,$(MAKECMDGOALS))
+
+.PHONY: all unit-tests setup setup-lint demo test test-sanitize lint bench man man-options clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -32,12 +44,21 @@ all: $(TOOLS)
 
 unit-tests: $(UNIT_TESTS)
 
-$(BUILD)/obj/%.o: %.c
+# Every object depends on this record, which is rewritten only when the flags change.
+FLAGS := $(strip $(COMPILE) $(ISA_FLAGS_avx512) $(LINK) $(LDLIBS))
+ifneq ($(FLAGS),$(shell cat $(BUILD)/flags 2>/dev/null))
+.PHONY: $(BUILD)/flags
+endif
+$(BUILD)/flags: | $(SETUP)
+	@mkdir -p $(@D)
+	@printf '%s\n' '$(subst ','\'',$(FLAGS))' > $@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
 define SIMD_RULE
-$(BUILD)/obj/%.$(1).o: %.simd.c
+$(BUILD)/obj/%.$(1).o: %.simd.c $(BUILD)/flags
 	@mkdir -p $$(@D)
 	$$(COMPILE) -DCCP_ISA=$(1) $(ISA_FLAGS_$(1)) -c $$< -o $$@
 endef
@@ -55,6 +76,46 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LDLIBS) -o $@
+
+setup:
+	@.ci/install build
+
+setup-lint: | $(filter setup,$(SETUP))
+	@.ci/install build lint
+
+WITH_TOOLS = PATH="$(abspath $(BUILD))/bin:$$PATH"
+
+demo: all
+	@$(WITH_TOOLS) pipelines/demo
+
+bench: all
+	@$(WITH_TOOLS) pipelines/bench/run $(BENCH)
+
+test: all unit-tests
+	@CCP_BUILD=$(BUILD) tests/run $(TESTS)
+
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+
+test-sanitize: | $(SETUP)
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
+
+STRICT := $(WARNINGS) -Werror -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wformat=2
+TIDY_ISA := $(or $(filter avx2,$(ISAS)),portable)
+
+lint: all
+	@$(MAKE) -s -k --no-print-directory BUILD=$(BUILD)/strict CC=gcc CFLAGS=-O2 WARNINGS='$(STRICT)' all
+	@TIDY_FLAGS='$(BASE_FLAGS)' SIMD_FLAGS='-DCCP_ISA=$(TIDY_ISA) $(ISA_FLAGS_$(TIDY_ISA))' \
+		.ci/lint $(LINT)
+
+man: $(MAN_PAGES)
+
+$(BUILD)/man/%: man/%.md | $(SETUP)
+	@mkdir -p $(@D)
+	lowdown -s -Tman --out-no-smarty -o $@ $<
+
+man-options: all
+	@$(WITH_TOOLS) man/update-options man/ccp-*.1.md
 
 clean:
 	rm -rf $(BUILD)
