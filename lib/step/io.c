@@ -118,6 +118,9 @@ bool ccp_filter(const char *program, const struct ccp_io *io, ccp_frame_function
 		f.writer.lend = getenv(CCP_IN_LOOP) && !io->input && !io->output;
 		while (pass_one(&f, change, context, err))
 			continue;
+		/* The stage before this one has died, and ccp-loop reports that. */
+		if (f.writer.lend && (f.reader.truncated || f.reader.source.offset == 0))
+			*err = (struct ccp_error){0};
 		ccp_source_close(&f.reader.source);
 	}
 	ccp_frame_free(&f.frame);

@@ -1,0 +1,30 @@
+/* A whole run, the same for every driver: read the input, resume, step, write, show progress. */
+#pragma once
+
+#include "step/io.h"
+#include "step/schedule.h"
+
+/* What takes the steps. */
+struct ccp_engine {
+	void *context;
+	/* Called only if there is work to do; `close` follows if it succeeds. */
+	bool (*open)(void *context, struct ccp_error *err);
+	void (*close)(void *context, struct ccp_error *err);
+	ccp_frame_function *step;
+
+	/* For an engine that keeps the state elsewhere, and otherwise NULL. `load` hands it a frame,
+	 * `step` then brings only the frame's step and time up to date, and `fetch` all the rest. */
+	bool (*load)(const struct ccp_frame *frame, void *context, struct ccp_error *err);
+	ccp_frame_function *fetch;
+};
+
+/* The groups of a driver. */
+#define CCP_DRIVER_GROUPS(io, schedule)                                                            \
+	{ccp_schedule_options, schedule}, {ccp_input_options, io}, {ccp_output_options, io},           \
+		{ccp_compress_options, io}, {ccp_thread_options, io},                                      \
+	{                                                                                              \
+		ccp_device_options, io                                                                     \
+	}
+
+bool ccp_drive(const struct ccp_engine *engine, const struct ccp_schedule *schedule,
+               const struct ccp_io *io, struct ccp_error *err);

@@ -1,0 +1,62 @@
+#include "step/identity.h"
+
+#include "frame/format.h"
+
+enum { MOST_FIELDS = 6 };
+
+static const struct part {
+	const char *name;
+	enum ccp_table_id table;
+	size_t count;
+	enum ccp_field fields[MOST_FIELDS];
+} parts[CCP_IDENTITY_PARTS] = {
+	{"bodies", CCP_BODIES, 4, {CCP_BODY_ID, CCP_BODY_MATERIAL, CCP_BODY_RADIUS, CCP_BODY_MASS}},
+	{"walls",
+     CCP_WALLS,
+     6,
+     {CCP_WALL_ID, CCP_WALL_MATERIAL, CCP_WALL_SHAPE, CCP_WALL_SIZE, CCP_WALL_POSITION,
+      CCP_WALL_ORIENTATION}},
+	{"materials", CCP_MATERIALS, 2, {CCP_MATERIAL_DENSITY, CCP_MATERIAL_FRICTION}},
+	{"time step, gravity or seed",
+     CCP_WORLD,
+     3,
+     {CCP_WORLD_TIME_STEP, CCP_WORLD_GRAVITY, CCP_WORLD_SEED}},
+	{"solver settings", CCP_SETTINGS, 2, {CCP_SETTING_KEY, CCP_SETTING_VALUE}},
+};
+
+/* A sum over the rows, since they may come in any order. */
+static uint64_t hash_part(const struct ccp_frame *frame, const struct part *part)
+{
+	const struct ccp_column *columns[MOST_FIELDS];
+	size_t count = 0;
+	for (size_t f = 0; f < part->count; f++) {
+		columns[count] = ccp_field_column(frame, part->fields[f]);
+		count += columns[count] != NULL;
+	}
+	uint64_t sum = 0;
+	for (size_t row = 0; row < ccp_rows(frame, part->table); row++) {
+		uint64_t hash = 0;
+		for (size_t c = 0; c < count; c++) {
+			const size_t size = ccp_cell_size(columns[c]);
+			hash = ccp_checksum((const char *)columns[c]->data + row * size, size, hash);
+		}
+		sum += hash;
+	}
+	return sum;
+}
+
+struct ccp_identity ccp_identity_of(const struct ccp_frame *frame)
+{
+	struct ccp_identity identity;
+	for (size_t i = 0; i < CCP_IDENTITY_PARTS; i++)
+		identity.hashes[i] = hash_part(frame, &parts[i]);
+	return identity;
+}
+
+const char *ccp_identity_difference(const struct ccp_identity *a, const struct ccp_identity *b)
+{
+	for (size_t i = 0; i < CCP_IDENTITY_PARTS; i++)
+		if (a->hashes[i] != b->hashes[i])
+			return parts[i].name;
+	return NULL;
+}

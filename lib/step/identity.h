@@ -1,0 +1,15 @@
+/* What stepping leaves unchanged: it tells the frames of one run from another's. */
+#pragma once
+
+#include "frame/frame.h"
+
+enum { CCP_IDENTITY_PARTS = 5 };
+
+struct ccp_identity {
+	uint64_t hashes[CCP_IDENTITY_PARTS];
+};
+
+struct ccp_identity ccp_identity_of(const struct ccp_frame *frame);
+
+/* Names the first part that differs; NULL if none does. */
+const char *ccp_identity_difference(const struct ccp_identity *a, const struct ccp_identity *b);

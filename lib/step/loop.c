@@ -1,0 +1,219 @@
+#include "step/loop.h"
+
+#include "base/memory.h"
+#include "base/threads.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+/* After this long a silence, see whether a stage has died. */
+enum { SILENCE_MS = 100 };
+
+static const char output_name[] = "the pipeline's output";
+
+static bool pass_options_on(const struct ccp_io *io)
+{
+	char threads[32];
+	snprintf(threads, sizeof threads, "%" PRId64, io->threads);
+	return setenv(CCP_IN_LOOP, "1", 1) == 0 &&
+	       setenv("CCP_DEVICE", ccp_device_options[0].choices[io->device], 1) == 0 &&
+	       (!io->threads || setenv("OMP_NUM_THREADS", threads, 1) == 0);
+}
+
+static bool open_loop(void *context, struct ccp_error *err)
+{
+	struct ccp_loop *loop = context;
+	if (loop->pipeline[strspn(loop->pipeline, " \t\n")] == '\0')
+		return CCP_FAIL_USAGE(err, "the pipeline is empty");
+	ccp_threads_rest();
+	return (pass_options_on(loop->io) || CCP_FAIL_MEMORY(err)) &&
+	       ccp_shell_start(&loop->shell, loop->pipeline, err);
+}
+
+static bool reserve(struct ccp_frame_bytes *frame, size_t size, struct ccp_error *err)
+{
+	return ccp_reserve(&frame->bytes, &frame->capacity, size, 1) || CCP_FAIL_MEMORY(err);
+}
+
+static bool read_back(int fd, struct ccp_frame_bytes *frame, struct ccp_error *err)
+{
+	struct ccp_source source;
+	ccp_source_from_fd(&source, fd, "the first frame's copy");
+	frame->size = (size_t)lseek(fd, 0, SEEK_CUR);
+	lseek(fd, 0, SEEK_SET);
+	return reserve(frame, frame->size, err) &&
+	       ccp_source_read(&source, frame->bytes, frame->size, err) == frame->size;
+}
+
+static bool load(const struct ccp_frame *frame, void *context, struct ccp_error *err)
+{
+	struct ccp_loop *loop = context;
+	const int fd = memfd_create("frame", MFD_CLOEXEC);
+	if (fd < 0)
+		return CCP_FAIL(err, "cannot hold the first frame: %s", strerror(errno));
+	struct ccp_writer writer = {
+		.sink = {.fd = fd, .name = "the first frame's copy", .committed = -1},
+		.level = CCP_COMPRESS_NONE};
+	const bool ok = ccp_write(&writer, frame, err) && read_back(fd, &loop->current, err);
+	close(fd);
+	return ok;
+}
+
+/* One trip of a frame round the pipeline. */
+struct lap {
+	struct ccp_loop *loop;
+	size_t sent, received;
+	size_t expected; /* a header, until that tells the size of the frame */
+	struct ccp_header header;
+};
+
+static bool is_retry(void)
+{
+	return errno == EAGAIN || errno == EINTR;
+}
+
+static bool send_some(struct lap *lap, struct ccp_error *err)
+{
+	struct ccp_loop *loop = lap->loop;
+	const struct iovec rest = {loop->current.bytes + lap->sent, loop->current.size - lap->sent};
+	const ssize_t sent = loop->cannot_lend
+	                         ? writev(loop->shell.input, &rest, 1)
+	                         : vmsplice(loop->shell.input, &rest, 1, SPLICE_F_NONBLOCK);
+	if (sent >= 0)
+		lap->sent += (size_t)sent;
+	else if (!is_retry() && loop->cannot_lend)
+		return CCP_FAIL(err, "cannot write to the pipeline: %s", strerror(errno));
+	else if (!is_retry())
+		loop->cannot_lend = true;
+	return true;
+}
+
+static bool fail_as_broken(struct ccp_loop *loop, struct ccp_error *err)
+{
+	loop->broken = true;
+	return CCP_FAIL(err, "the pipeline ended in lap %" PRId64 " without returning a whole frame",
+	                loop->laps + 1);
+}
+
+/* Looks at even a part of a header: a stage that prints a short text would leave us waiting. */
+static bool examine_header(struct lap *lap, struct ccp_error *err)
+{
+	memcpy(&lap->header, lap->loop->arriving.bytes, lap->received);
+	if (ccp_header_is_torn(&lap->header, lap->received))
+		return true;
+	if (!ccp_header_check(&lap->header, lap->received, err)) {
+		ccp_error_prefix(err, "%s", output_name);
+		return false;
+	}
+	lap->expected = lap->header.frame_bytes;
+	return reserve(&lap->loop->arriving, lap->expected, err);
+}
+
+static bool receive_some(struct lap *lap, struct ccp_error *err)
+{
+	struct ccp_loop *loop = lap->loop;
+	const ssize_t got = read(loop->shell.output, loop->arriving.bytes + lap->received,
+	                         lap->expected - lap->received);
+	if (got < 0)
+		return is_retry() || CCP_FAIL(err, "cannot read %s: %s", output_name, strerror(errno));
+	if (got == 0)
+		return fail_as_broken(loop, err);
+	lap->received += (size_t)got;
+	return lap->received > sizeof lap->header || examine_header(lap, err);
+}
+
+/* Sends and receives at once: a stage such as cat answers before it has read everything. */
+static bool exchange(struct lap *lap, struct ccp_error *err)
+{
+	struct ccp_shell *shell = &lap->loop->shell;
+	for (bool seemed_broken = false; lap->received < lap->expected;) {
+		struct pollfd ends[] = {
+			{lap->sent < lap->loop->current.size ? shell->input : -1, POLLOUT},
+			{shell->output, POLLIN},
+			{shell->messages, POLLIN},
+		};
+		const int ready = poll(ends, CCP_COUNT(ends), SILENCE_MS);
+		if (ready == 0 && seemed_broken && ccp_shell_is_broken(shell))
+			return fail_as_broken(lap->loop, err);
+		/* A second look spares `yes | head`, and output that came just before an exit. */
+		seemed_broken = ready == 0 && ccp_shell_is_broken(shell);
+		if (ends[2].revents)
+			ccp_shell_relay(shell);
+		if ((ends[0].revents && !send_some(lap, err)) ||
+		    (ends[1].revents && !receive_some(lap, err)))
+			return false;
+	}
+	return true;
+}
+
+/* The next lap overwrites what was sent, so the pipe must hold none of its pages. */
+static bool check_consumed(const struct lap *lap, struct ccp_error *err)
+{
+	int unread = 0;
+	ioctl(lap->loop->shell.input, FIONREAD, &unread);
+	return (lap->sent == lap->loop->current.size && unread == 0) ||
+	       CCP_FAIL(err, "the pipeline must return one frame for each that it reads");
+}
+
+static bool take_lap(struct ccp_frame *frame, void *context, struct ccp_error *err)
+{
+	struct ccp_loop *loop = context;
+	struct lap lap = {loop, .expected = sizeof lap.header};
+	ccp_threads_rest();
+	loop->shell.spoke = false;
+	if (!reserve(&loop->arriving, lap.expected, err) || !send_some(&lap, err) ||
+	    !exchange(&lap, err) || !check_consumed(&lap, err))
+		return false;
+
+	const struct ccp_frame_bytes spent = loop->current;
+	loop->current = loop->arriving;
+	loop->current.size = lap.received;
+	loop->arriving = spent;
+	loop->laps++;
+	frame->step = lap.header.step;
+	frame->time = lap.header.time;
+	return true;
+}
+
+static bool fetch(struct ccp_frame *frame, void *context, struct ccp_error *err)
+{
+	const struct ccp_loop *loop = context;
+	struct ccp_reader reader = {.frames = (uint64_t)loop->laps - 1};
+	ccp_source_from_memory(&reader.source, loop->current.bytes, loop->current.size, output_name);
+	return ccp_read(&reader, frame, err);
+}
+
+/* A stage that has said why it failed needs no second line from us. */
+static void blame_stage(const struct ccp_loop *loop, int status, struct ccp_error *err)
+{
+	*err = (struct ccp_error){0};
+	if (!loop->shell.spoke)
+		ccp_error_set(err, CCP_FAILED, "a stage of the pipeline failed with status %d", status);
+	err->status = (enum ccp_status)status;
+}
+
+static void close_loop(void *context, struct ccp_error *err)
+{
+	struct ccp_loop *loop = context;
+	const bool succeeded = err->status == CCP_OK;
+	const int status = ccp_shell_stop(&loop->shell, succeeded);
+	if (status != 0 && (succeeded || loop->broken))
+		blame_stage(loop, status, err);
+	else if (loop->shell.surplus)
+		ccp_error_set(err, CCP_FAILED, "the pipeline must return one frame for each that it reads");
+	free(loop->current.bytes);
+	free(loop->arriving.bytes);
+}
+
+struct ccp_engine ccp_loop_engine(struct ccp_loop *loop)
+{
+	return (struct ccp_engine){loop, open_loop, close_loop, take_lap, load, fetch};
+}

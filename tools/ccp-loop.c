@@ -1,0 +1,25 @@
+#include "step/loop.h"
+
+int main(int argc, char **argv)
+{
+	struct ccp_io io = {0};
+	struct ccp_schedule schedule = {0};
+	struct ccp_error err = {0};
+	struct ccp_command command = {
+		.name = "ccp-loop",
+		.summary = "Start a pipeline once, and feed its output back to its input.",
+		.operands = "'PIPELINE'",
+		.example = "ccp-init sediment count=200 |\n"
+				   "    ccp-loop -n 24 'ccp-collide | ccp-assemble | ccp-solve | ccp-integrate' | "
+	               "ccp-stats",
+		.min_operands = 1,
+		.max_operands = 1,
+		.groups = {CCP_DRIVER_GROUPS(&io, &schedule)},
+	};
+	if (ccp_tool_start(&command, &io, argc, argv, &err)) {
+		struct ccp_loop loop = {.pipeline = command.operand[0], .io = &io};
+		const struct ccp_engine engine = ccp_loop_engine(&loop);
+		ccp_drive(&engine, &schedule, &io, &err);
+	}
+	return ccp_error_report(command.name, &err);
+}
