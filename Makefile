@@ -120,4 +120,5 @@ man-options: all
 clean:
 	rm -rf $(BUILD)
 
+include lib/scene/builtin.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

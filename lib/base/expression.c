@@ -1,0 +1,254 @@
+#include "base/expression.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/vec.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEEPEST = 64, NAME_SIZE = 128 };
+
+static double radians(double angle)
+{
+	return angle * CCP_PI / 180;
+}
+
+static double degrees(double angle)
+{
+	return angle * 180 / CCP_PI;
+}
+
+static const struct function {
+	const char *name;
+	double (*of_one)(double);
+	double (*of_two)(double, double);
+	bool folds; /* takes any number of arguments from two */
+} functions[] = {
+	{"sqrt", sqrt},
+	{"cbrt", cbrt},
+	{"exp", exp},
+	{"log", log},
+	{"log2", log2},
+	{"log10", log10},
+	{"sin", sin},
+	{"cos", cos},
+	{"tan", tan},
+	{"asin", asin},
+	{"acos", acos},
+	{"atan", atan},
+	{"sinh", sinh},
+	{"cosh", cosh},
+	{"tanh", tanh},
+	{"abs", fabs},
+	{"floor", floor},
+	{"ceil", ceil},
+	{"round", round},
+	{"radians", radians},
+	{"degrees", degrees},
+	{"atan2", NULL, atan2},
+	{"pow", NULL, pow},
+	{"mod", NULL, fmod},
+	{"min", NULL, fmin, true},
+	{"max", NULL, fmax, true},
+	{"hypot", NULL, hypot, true},
+};
+
+struct parser {
+	const char *text, *next;
+	int depth;
+	ccp_lookup *lookup;
+	void *context;
+	struct ccp_error *err;
+};
+
+static size_t identifier_length(const char *text)
+{
+	size_t length = 0;
+	while (text[length] == '_' || isalpha((unsigned char)text[length]) ||
+	       (length > 0 && isdigit((unsigned char)text[length])))
+		length++;
+	return length;
+}
+
+bool ccp_is_identifier(const char *text)
+{
+	const size_t length = identifier_length(text);
+	return length > 0 && length < NAME_SIZE && text[length] == '\0';
+}
+
+static char peek(struct parser *p)
+{
+	while (isspace((unsigned char)*p->next))
+		p->next++;
+	return *p->next;
+}
+
+static bool accept(struct parser *p, const char *token)
+{
+	if (peek(p) != token[0] || strncmp(p->next, token, strlen(token)) != 0)
+		return false;
+	p->next += strlen(token);
+	return true;
+}
+
+static bool expected(struct parser *p, const char *what)
+{
+	if (!peek(p))
+		return CCP_FAIL(p->err, "expected %s at the end of '%.80s'", what, p->text);
+	const bool decimal_comma = p->next[0] == ',' && isdigit((unsigned char)p->next[1]);
+	return CCP_FAIL(p->err, "expected %s at '%.20s' in '%.80s'%s", what, p->next, p->text,
+	                decimal_comma ? " (write numbers with a decimal point, and no commas)" : "");
+}
+
+/* Checked at every operation, since min(1, 0 / 0) or 1 / (1 / 0) would hide the fault. */
+static bool is_finite(struct parser *p, double value)
+{
+	return isfinite(value) || CCP_FAIL(p->err, "'%.80s' is %s, not a finite number", p->text,
+	                                   isnan(value) ? "NaN" : "infinite");
+}
+
+static const struct function *find_function(struct parser *p, const char *name)
+{
+	const char *names[CCP_COUNT(functions) + 1] = {0};
+	for (size_t i = 0; i < CCP_COUNT(functions); i++) {
+		if (strcmp(functions[i].name, name) == 0)
+			return &functions[i];
+		names[i] = functions[i].name;
+	}
+	ccp_error_set(p->err, CCP_FAILED, "unknown function '%s' (the nearest is '%s')", name,
+	              ccp_nearest_name(names, name));
+	return NULL;
+}
+
+static bool look_up(struct parser *p, const char *name, double *value)
+{
+	if (p->lookup(p->context, name, value, p->err))
+		return true;
+	if (p->err->status != CCP_OK)
+		return false;
+	if (strcmp(name, "pi") == 0) {
+		*value = CCP_PI;
+		return true;
+	}
+	if (ccp_parse_real(name, value) || !isfinite(*value))
+		return is_finite(p, *value); /* nan or inf */
+	return CCP_FAIL(p->err, "'%s' is neither a number nor one of the params", name);
+}
+
+/* NOLINTBEGIN(misc-no-recursion): parse_signed bounds the depth. */
+static bool parse_sum(struct parser *p, double *value);
+
+static bool parse_call(struct parser *p, const char *name, double *value)
+{
+	const struct function *function = find_function(p, name);
+	if (!function || !parse_sum(p, value))
+		return false;
+	size_t count = 1;
+	for (double argument = 0; accept(p, ","); count++) {
+		if (!parse_sum(p, &argument))
+			return false;
+		if (function->of_two)
+			*value = function->of_two(*value, argument);
+	}
+	if (!accept(p, ")"))
+		return expected(p, "')'");
+	if (function->of_one) {
+		*value = function->of_one(*value);
+		return count == 1 || CCP_FAIL(p->err, "%s takes one argument, not %zu", name, count);
+	}
+	return count == 2 || (count > 2 && function->folds) ||
+	       CCP_FAIL(p->err, "%s takes two arguments, not %zu", name, count);
+}
+
+static bool parse_name(struct parser *p, double *value)
+{
+	char name[NAME_SIZE] = {0};
+	const size_t length = identifier_length(p->next);
+	if (length == 0 || length >= sizeof name)
+		return expected(p, "a number or a name");
+	memcpy(name, p->next, length);
+	p->next += length;
+	return accept(p, "(") ? parse_call(p, name, value) : look_up(p, name, value);
+}
+
+static bool parse_atom(struct parser *p, double *value)
+{
+	if (accept(p, "("))
+		return parse_sum(p, value) && (accept(p, ")") || expected(p, "')'"));
+	/* YAML spells NaN and infinity .nan and .inf. */
+	if (strncasecmp(p->next, ".nan", 4) == 0 || strncasecmp(p->next, ".inf", 4) == 0)
+		return is_finite(p, strtod(p->next + 1, NULL));
+	if (!isdigit((unsigned char)p->next[p->next[0] == '.']))
+		return parse_name(p, value);
+	char *end = NULL;
+	*value = strtod(p->next, &end);
+	p->next = end;
+	return true;
+}
+
+static bool parse_signed(struct parser *p, double *value);
+
+/* Powers group from the right and bind tighter than a sign: -2^2 is -4. */
+static bool parse_power(struct parser *p, double *value)
+{
+	double exponent = 0;
+	if (!parse_atom(p, value) || !is_finite(p, *value))
+		return false;
+	if (!accept(p, "^") && !accept(p, "**"))
+		return true;
+	if (!parse_signed(p, &exponent))
+		return false;
+	*value = pow(*value, exponent);
+	return is_finite(p, *value);
+}
+
+static bool parse_signed(struct parser *p, double *value)
+{
+	if (++p->depth > DEEPEST)
+		return CCP_FAIL(p->err, "arithmetic is nested more than %d deep", DEEPEST);
+	const bool negative = accept(p, "-");
+	if (!(negative || accept(p, "+") ? parse_signed(p, value) : parse_power(p, value)))
+		return false;
+	if (negative)
+		*value = -*value;
+	p->depth--;
+	return true;
+}
+
+static bool parse_product(struct parser *p, double *value)
+{
+	if (!parse_signed(p, value))
+		return false;
+	while (peek(p) == '*' || peek(p) == '/') {
+		const bool divides = *p->next++ == '/';
+		double factor = 0;
+		if (!parse_signed(p, &factor))
+			return false;
+		*value = divides ? *value / factor : *value * factor;
+	}
+	return is_finite(p, *value);
+}
+
+static bool parse_sum(struct parser *p, double *value)
+{
+	if (!parse_product(p, value))
+		return false;
+	while (peek(p) == '+' || peek(p) == '-') {
+		const bool subtracts = *p->next++ == '-';
+		double term = 0;
+		if (!parse_product(p, &term))
+			return false;
+		*value += subtracts ? -term : term;
+	}
+	return is_finite(p, *value);
+}
+/* NOLINTEND(misc-no-recursion) */
+
+bool ccp_evaluate(const char *text, ccp_lookup *lookup, void *context, double *value,
+                  struct ccp_error *err)
+{
+	struct parser p = {text, text, 0, lookup, context, err};
+	return parse_sum(&p, value) && (!peek(&p) || expected(&p, "an operator"));
+}

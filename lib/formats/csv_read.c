@@ -1,0 +1,144 @@
+#include "formats/csv_read.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char DIGITS[] = "0123456789";
+static const char NO_BREAK_SPACE[] = "\xc2\xa0";
+static const char MINUS_SIGN[] = "\xe2\x88\x92";
+
+static bool is_blank(const struct ccp_csv *csv, char c)
+{
+	return c == ' ' || (c == '\t' && csv->separator != '\t');
+}
+
+static bool ends_row(char c)
+{
+	return c == '\n' || c == '\r' || c == '\0';
+}
+
+static bool ends_cell(const struct ccp_csv *csv, char c)
+{
+	return c == csv->separator || ends_row(c) || (csv->separator == ' ' && c == '\t');
+}
+
+static void skip_blanks(struct ccp_csv *csv)
+{
+	for (;;) {
+		if (is_blank(csv, *csv->next))
+			csv->next++;
+		else if (strncmp(csv->next, NO_BREAK_SPACE, 2) == 0)
+			csv->next += 2;
+		else
+			return;
+	}
+}
+
+/* These two return the end of the cell's text, and stop on the character that follows the cell. */
+static char *scan_plain(struct ccp_csv *csv)
+{
+	const char *begin = csv->next;
+	while (!ends_cell(csv, *csv->next))
+		csv->next++;
+	for (char *end = csv->next;;) {
+		if (end > begin && is_blank(csv, end[-1]))
+			end--;
+		else if (end > begin + 1 && memcmp(end - 2, NO_BREAK_SPACE, 2) == 0)
+			end -= 2;
+		else
+			return end;
+	}
+}
+
+static char *scan_quoted(struct ccp_csv *csv, struct ccp_error *err)
+{
+	char *end = csv->next++;
+	while (csv->next[0] != '"' || csv->next[1] == '"') {
+		const char c = *csv->next;
+		if (c == '\0') {
+			ccp_error_set(err, CCP_FAILED, "a quote is never closed");
+			return NULL;
+		}
+		csv->next_line += c == '\n' || (c == '\r' && csv->next[1] != '\n');
+		csv->next += c == '"' ? 2 : 1;
+		*end++ = c;
+	}
+	csv->next++;
+	if (csv->separator != ' ')
+		skip_blanks(csv);
+	if (ends_cell(csv, *csv->next))
+		return end;
+	ccp_error_set(err, CCP_FAILED,
+	              "text follows a closing quote (write a quote within quotes twice)");
+	return NULL;
+}
+
+static bool split_row(struct ccp_csv *csv, struct ccp_error *err)
+{
+	csv->line = csv->next_line;
+	csv->count = 0;
+	for (;;) {
+		skip_blanks(csv);
+		if (!ccp_reserve(&csv->cells, &csv->capacity, csv->count + 1, sizeof *csv->cells))
+			return CCP_FAIL_MEMORY(err);
+		csv->cells[csv->count++] = csv->next;
+		char *end = *csv->next == '"' ? scan_quoted(csv, err) : scan_plain(csv);
+		if (!end)
+			return false;
+		const char stop = *csv->next;
+		if (stop != '\0')
+			csv->next += stop == '\r' && csv->next[1] == '\n' ? 2 : 1;
+		*end = '\0';
+		if (ends_row(stop)) {
+			csv->next_line++;
+			return true;
+		}
+	}
+}
+
+bool ccp_csv_row(struct ccp_csv *csv, struct ccp_error *err)
+{
+	while (*csv->next && split_row(csv, err))
+		for (size_t i = 0; i < csv->count; i++)
+			if (csv->cells[i][0])
+				return true;
+	return false;
+}
+
+bool ccp_csv_number(const char *cell, double *value, char *mark)
+{
+	char plain[128];
+	size_t length = 0;
+	if (strncmp(cell, MINUS_SIGN, 3) == 0) {
+		plain[length++] = '-';
+		cell += 3;
+	}
+	*mark = 0;
+	for (; *cell; cell++) {
+		/* strtod would also take hexadecimal, and nan(anything). */
+		if (length + 1 == sizeof plain || *cell == 'x' || *cell == 'X' || *cell == '(')
+			return false;
+		if (*cell == '.' || *cell == ',')
+			*mark = *cell;
+		plain[length++] = (char)(*cell == ',' ? '.' : *cell);
+	}
+	plain[length] = '\0';
+	char *end = NULL;
+	*value = strtod(plain, &end);
+	return end != plain && end[strspn(end, " ")] == '\0';
+}
+
+bool ccp_csv_may_be_grouped(const char *cell)
+{
+	cell += strcspn(cell, DIGITS);
+	const size_t lead = strspn(cell, DIGITS);
+	return lead >= 1 && lead <= 3 && cell[0] != '0' && (cell[lead] == ',' || cell[lead] == '.') &&
+	       strspn(cell + lead + 1, DIGITS) == 3 && cell[lead + 4] == '\0';
+}
+
+const char *ccp_csv_text(const char *cell)
+{
+	return cell + (cell[0] == '\'' && cell[1] && strchr("=+-@\t\r'", cell[1]));
+}

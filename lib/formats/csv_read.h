@@ -1,0 +1,30 @@
+/* The rows and numbers of a CSV text. It knows nothing of what the columns mean. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+/* Set `next`, `next_line` and `separator`, and free `cells` at the end. */
+struct ccp_csv {
+	char *next; /* the text, which is cut into cells in place */
+	size_t next_line;
+	char separator; /* a space stands for any run of blanks */
+
+	size_t line; /* where the last row began */
+	char **cells;
+	size_t count, capacity;
+};
+
+/* The next row that is not blank, with quotes undone and unquoted cells trimmed. False at the end,
+ * or with `err` set. */
+bool ccp_csv_row(struct ccp_csv *csv, struct ccp_error *err);
+
+/* A decimal number with a point or a comma, or nan or inf. `mark` gets '.', ',' or 0. */
+bool ccp_csv_number(const char *cell, double *value, char *mark);
+
+/* Whether the cell could as well be a whole number with its thousands set off, as 1,250 could. */
+bool ccp_csv_may_be_grouped(const char *cell);
+
+/* Drops the apostrophe that keeps a spreadsheet from taking a text for a formula. */
+const char *ccp_csv_text(const char *cell);

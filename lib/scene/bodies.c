@@ -1,0 +1,174 @@
+/* From the entries of `bodies` to the frame's rows. */
+#include "base/memory.h"
+#include "frame/views.h"
+#include "physics/sphere.h"
+#include "scene/entry.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct entries {
+	struct ccp_entry *list;
+	size_t count;
+};
+
+static bool find_mass(struct ccp_reading *r, int32_t material, struct ccp_body_values *values)
+{
+	const double density = r->materials[material].density;
+	if (values->mass > 0)
+		return true;
+	if (density == 0)
+		return CCP_FAIL(r->err, "a body needs a mass, or a material with a density");
+	values->mass = density * sphere_volume(values->radius);
+	return isnormal(values->mass) ||
+	       CCP_FAIL(r->err, "radius %g and density %g give a mass that is out of range",
+	                values->radius, density);
+}
+
+static bool store_body(struct ccp_reading *r, const struct ccp_bodies *bodies, size_t row,
+                       struct ccp_body_values values)
+{
+	if (values.radius == 0)
+		return CCP_FAIL(r->err, "no radius: give it in a column radius or diameter, or as sphere: "
+		                        "{radius} in the scene");
+	if (!ccp_make_unit(&values.orientation))
+		return CCP_FAIL(r->err, "the orientation must not be zero");
+	const int32_t material = ccp_body_material(r, values.material);
+	if (material < 0 || !find_mass(r, material, &values))
+		return false;
+	bodies->id[row] = values.id;
+	bodies->name[row] = ccp_names_add(&r->names, values.name, r->err);
+	bodies->material[row] = material;
+	bodies->radius[row] = values.radius;
+	bodies->mass[row] = values.mass;
+	bodies->position[row] = values.position;
+	bodies->orientation[row] = values.orientation;
+	bodies->velocity[row] = values.velocity;
+	bodies->spin[row] = values.spin;
+	return bodies->name[row] >= 0;
+}
+
+static bool store_bodies(struct ccp_reading *r, const struct entries *entries, size_t rows)
+{
+	if (!ccp_table_create(r->frame, CCP_BODIES, rows, r->err))
+		return false;
+	const struct ccp_bodies bodies = ccp_bodies_of(r->frame);
+	for (size_t i = 0; i < entries->count; i++) {
+		const struct ccp_entry *entry = &entries->list[i];
+		for (size_t row = 0; row < entry->rows; row++) {
+			if (!store_body(r, &bodies, entry->first + row, ccp_entry_values(entry, row))) {
+				ccp_entry_locate_error(r, entry, row);
+				return false;
+			}
+		}
+	}
+	return true;
+}
+
+struct taken_id {
+	int64_t id;
+	size_t row;
+};
+
+static int by_id(const void *first, const void *second)
+{
+	const struct taken_id *a = first;
+	const struct taken_id *b = second;
+	if (a->id != b->id)
+		return a->id < b->id ? -1 : 1;
+	return (a->row > b->row) - (a->row < b->row);
+}
+
+static bool check_ids_differ(struct ccp_reading *r, const struct entries *entries,
+                             const struct taken_id *taken, size_t count)
+{
+	for (size_t i = 1; i < count; i++) {
+		if (taken[i].id != taken[i - 1].id)
+			continue;
+		const struct ccp_entry *entry = entries->list;
+		while (taken[i].row >= entry->first + entry->rows)
+			entry++;
+		ccp_error_set(r->err, CCP_FAILED, "id %" PRId64 " appears twice", taken[i].id);
+		ccp_entry_locate_error(r, entry, taken[i].row - entry->first);
+		return false;
+	}
+	return true;
+}
+
+/* Bodies without an id take, in order, the lowest that no file has used. */
+static bool number_bodies(struct ccp_reading *r, const struct entries *entries)
+{
+	const struct ccp_bodies bodies = ccp_bodies_of(r->frame);
+	struct taken_id *taken = ccp_alloc(bodies.count, sizeof *taken);
+	if (!taken)
+		return CCP_FAIL_MEMORY(r->err);
+	size_t count = 0;
+	for (size_t row = 0; row < bodies.count; row++)
+		if (bodies.id[row] >= 0)
+			taken[count++] = (struct taken_id){bodies.id[row], row};
+	qsort(taken, count, sizeof *taken, by_id);
+
+	int64_t next = 0;
+	for (size_t row = 0, passed = 0; row < bodies.count; row++) {
+		for (; passed < count && taken[passed].id == next; passed++)
+			next++;
+		if (bodies.id[row] < 0)
+			bodies.id[row] = next++;
+	}
+	const bool distinct = check_ids_differ(r, entries, taken, count);
+	free(taken);
+	return distinct;
+}
+
+static bool place_fills(struct ccp_reading *r, const struct entries *entries)
+{
+	struct ccp_fill **fills = ccp_alloc(entries->count, sizeof(struct ccp_fill *));
+	if (!fills)
+		return CCP_FAIL_MEMORY(r->err);
+	size_t count = 0;
+	for (size_t i = 0; i < entries->count; i++) {
+		if (entries->list[i].fill) {
+			entries->list[i].fill->first = entries->list[i].first;
+			fills[count++] = entries->list[i].fill;
+		}
+	}
+	const bool placed = ccp_place(r->frame, fills, count, r->err);
+	free(fills);
+	for (size_t i = 0; i < entries->count; i++)
+		if (entries->list[i].fill && entries->list[i].fill->at_fault)
+			ccp_entry_locate_error(r, &entries->list[i], 0);
+	return placed;
+}
+
+static bool read_entries(struct ccp_reading *r, const struct ccp_node *node,
+                         const struct entries *entries)
+{
+	size_t rows = 0;
+	for (size_t i = 0; i < entries->count; i++) {
+		struct ccp_entry *entry = &entries->list[i];
+		if (!ccp_entry_read(r, node->items[i], entry))
+			return false;
+		if (entry->rows > CCP_MOST_ROWS - rows)
+			return CCP_REFUSE(r, entry->node, "one process holds at most %zu bodies",
+			                  CCP_MOST_ROWS);
+		entry->first = rows;
+		rows += entry->rows;
+	}
+	return store_bodies(r, entries, rows) && number_bodies(r, entries) &&
+	       ccp_store_own_columns(r, entries->list, entries->count) && place_fills(r, entries);
+}
+
+bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_node *node)
+{
+	if (!ccp_check_list(r, node, "bodies"))
+		return false;
+	struct entries entries = {.count = node ? node->count : 0};
+	entries.list = calloc(entries.count + 1, sizeof *entries.list);
+	if (!entries.list)
+		return CCP_FAIL_MEMORY(r->err);
+	const bool read = read_entries(r, node, &entries);
+	for (size_t i = 0; i < entries.count; i++)
+		ccp_entry_free(&entries.list[i]);
+	free(entries.list);
+	return read;
+}

@@ -1,0 +1,211 @@
+#include "scene/document.h"
+
+#include "base/memory.h"
+#include "scene/names.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <yaml.h>
+
+enum { DEEPEST = 32 };
+
+/* A list or map that has begun and not yet ended. */
+struct open_node {
+	struct ccp_node *node;
+	size_t capacity;
+	int32_t anchor;
+	bool in_brackets;
+};
+
+struct builder {
+	struct ccp_document *document;
+	struct open_node open[DEEPEST];
+	size_t depth;
+	struct ccp_names anchors;
+	struct ccp_node **anchored; /* NULL while the node is open, so that there are no cycles */
+	size_t anchored_capacity;
+	size_t line;
+	struct ccp_error *err;
+};
+
+static struct ccp_node *new_node(struct builder *b, enum ccp_node_kind kind, const char *text)
+{
+	const size_t size = strlen(text) + 1;
+	struct ccp_node *node = malloc(sizeof *node + size);
+	if (!node) {
+		ccp_error_set(b->err, CCP_FAILED, "out of memory");
+		return NULL;
+	}
+	*node = (struct ccp_node){kind, (unsigned)b->line, .older = b->document->newest, .number = NAN};
+	memcpy(node->text, text, size);
+	b->document->newest = node;
+	return node;
+}
+
+static bool declare_anchor(struct builder *b, const yaml_char_t *name, int32_t *anchor)
+{
+	*anchor = name ? ccp_names_add(&b->anchors, (const char *)name, b->err) : -1;
+	if (*anchor < 0)
+		return !name;
+	if (!ccp_reserve(&b->anchored, &b->anchored_capacity, b->anchors.count,
+	                 sizeof(struct ccp_node *)))
+		return CCP_FAIL_MEMORY(b->err);
+	b->anchored[*anchor] = NULL;
+	return true;
+}
+
+/* Hands a finished node to its parent. */
+static bool attach(struct builder *b, struct ccp_node *node, int32_t anchor)
+{
+	if (anchor >= 0)
+		b->anchored[anchor] = node;
+	if (b->depth == 0) {
+		if (node->kind == CCP_NODE_EMPTY)
+			return true;
+		if (b->document->root) {
+			b->line = node->line;
+			return CCP_FAIL(b->err, "a second YAML document: a file holds one scene");
+		}
+		b->document->root = node;
+		return true;
+	}
+	struct open_node *top = &b->open[b->depth - 1];
+	struct ccp_node *parent = top->node;
+	if (parent->kind == CCP_NODE_MAP && parent->count % 2 == 0 && node->kind != CCP_NODE_SCALAR)
+		return CCP_FAIL(b->err, "a key must be a word");
+	if (!ccp_reserve(&parent->items, &top->capacity, parent->count + 1, sizeof(struct ccp_node *)))
+		return CCP_FAIL_MEMORY(b->err);
+	parent->items[parent->count++] = node;
+	return true;
+}
+
+static bool leaves_parenthesis_open(const char *text)
+{
+	ptrdiff_t open = 0;
+	for (; *text; text++)
+		open += (*text == '(') - (*text == ')');
+	return open > 0;
+}
+
+static bool add_scalar(struct builder *b, const yaml_event_t *event)
+{
+	const char *text = (const char *)event->data.scalar.value;
+	const bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+	if (strlen(text) != event->data.scalar.length)
+		return CCP_FAIL(b->err, "a text holds a NUL character");
+	if (plain && b->depth && b->open[b->depth - 1].in_brackets && leaves_parenthesis_open(text))
+		return CCP_FAIL(b->err,
+		                "'%.80s' lacks a ')': within [ ] and { } a comma ends a value, so "
+		                "put arithmetic such as \"min(a, b)\" in quotes",
+		                text);
+	const bool empty = plain && (!*text || strcmp(text, "~") == 0 || strcmp(text, "null") == 0);
+	int32_t anchor = -1;
+	struct ccp_node *node = new_node(b, empty ? CCP_NODE_EMPTY : CCP_NODE_SCALAR, text);
+	return node && declare_anchor(b, event->data.scalar.anchor, &anchor) && attach(b, node, anchor);
+}
+
+static bool add_alias(struct builder *b, const char *name)
+{
+	const int32_t anchor = ccp_names_find(&b->anchors, name);
+	if (anchor < 0 || !b->anchored || !b->anchored[anchor])
+		return CCP_FAIL(b->err, "alias *%s names no complete value above it", name);
+	return attach(b, b->anchored[anchor], -1);
+}
+
+static bool begin(struct builder *b, enum ccp_node_kind kind, const yaml_char_t *anchor,
+                  bool in_brackets)
+{
+	if (b->depth == DEEPEST)
+		return CCP_FAIL(b->err, "lists and maps are nested more than %d deep", DEEPEST);
+	struct open_node *top = &b->open[b->depth++];
+	*top = (struct open_node){.node = new_node(b, kind, ""), .in_brackets = in_brackets};
+	return top->node && declare_anchor(b, anchor, &top->anchor);
+}
+
+static bool take_event(struct builder *b, const yaml_event_t *event)
+{
+	b->line = event->start_mark.line + 1;
+	switch (event->type) {
+	case YAML_SCALAR_EVENT:
+		return add_scalar(b, event);
+	case YAML_ALIAS_EVENT:
+		return add_alias(b, (const char *)event->data.alias.anchor);
+	case YAML_SEQUENCE_START_EVENT:
+		return begin(b, CCP_NODE_LIST, event->data.sequence_start.anchor,
+		             event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
+	case YAML_MAPPING_START_EVENT:
+		return begin(b, CCP_NODE_MAP, event->data.mapping_start.anchor,
+		             event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
+	case YAML_SEQUENCE_END_EVENT:
+	case YAML_MAPPING_END_EVENT:
+		if (b->depth == 0)
+			return false;
+		b->depth--;
+		return attach(b, b->open[b->depth].node, b->open[b->depth].anchor);
+	default:
+		return event->type != YAML_STREAM_END_EVENT;
+	}
+}
+
+static void refuse_syntax(struct builder *b, const yaml_parser_t *parser, const char *text)
+{
+	const char *problem = parser->problem ? parser->problem : "out of memory";
+	b->line = parser->problem_mark.line + 1;
+	if (parser->error == YAML_READER_ERROR) /* which has an offset and no line */
+		for (size_t i = 0; i < parser->problem_offset && text[i]; i++)
+			b->line += text[i] == '\n';
+	if (strstr(problem, "cannot start any token") && strchr(text, '\t'))
+		ccp_error_set(b->err, CCP_FAILED, "not YAML: %s (indent with spaces, not tabs)", problem);
+	else if (parser->context)
+		ccp_error_set(b->err, CCP_FAILED, "not YAML: %s, %s from line %zu", problem,
+		              parser->context, parser->context_mark.line + 1);
+	else
+		ccp_error_set(b->err, CCP_FAILED, "not YAML: %s", problem);
+}
+
+bool ccp_document_parse(struct ccp_document *document, const char *name, const char *text,
+                        struct ccp_error *err)
+{
+	struct builder b = {.document = document, .err = err};
+	yaml_parser_t parser;
+	if (!yaml_parser_initialize(&parser))
+		return CCP_FAIL_MEMORY(err);
+	yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
+	for (bool more = true; more;) {
+		yaml_event_t event;
+		if (!yaml_parser_parse(&parser, &event)) {
+			refuse_syntax(&b, &parser, text);
+			break;
+		}
+		more = take_event(&b, &event);
+		yaml_event_delete(&event);
+	}
+	yaml_parser_delete(&parser);
+	ccp_names_free(&b.anchors);
+	free(b.anchored);
+	if (err->status != CCP_OK) {
+		ccp_error_prefix(err, "%s:%zu", name, b.line);
+		return false;
+	}
+	return document->root || CCP_FAIL(err, "%s is empty", name);
+}
+
+void ccp_document_free(struct ccp_document *document)
+{
+	while (document->newest) {
+		struct ccp_node *node = document->newest;
+		document->newest = node->older;
+		free(node->items);
+		free(node);
+	}
+	document->root = NULL;
+}
+
+struct ccp_node *ccp_node_get(const struct ccp_node *map, const char *key)
+{
+	for (size_t i = 0; map && map->kind == CCP_NODE_MAP && i < map->count; i += 2)
+		if (strcmp(map->items[i]->text, key) == 0)
+			return map->items[i + 1];
+	return NULL;
+}

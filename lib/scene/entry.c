@@ -1,0 +1,156 @@
+#include "scene/entry.h"
+
+#include "formats/csv_read.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const struct ccp_keys body_keys = {
+	.known =
+		(const char *const[]){"name", "material", "sphere", "position", "orientation", "velocity",
+                              "angular_velocity", "mass", "fill", "count", "file", NULL},
+	.unsupported = (const char *const[]){"box", "ellipsoid", "capsule", "cylinder", "hull",
+                                         "compound", "mesh", NULL},
+};
+
+static bool check_kind(struct ccp_reading *r, const struct ccp_node *map)
+{
+	const bool fill = ccp_node_get(map, "fill");
+	const bool file = ccp_node_get(map, "file");
+	const bool count = ccp_node_get(map, "count");
+	if (fill + file + (ccp_node_get(map, "position") != NULL) > 1)
+		return CCP_REFUSE(r, map, "a body takes only one of position, fill and file");
+	if (fill != count)
+		return CCP_REFUSE(r, map, "%s", fill ? "fill needs 'count'" : "count needs 'fill'");
+	return file || ccp_node_get(map, "sphere") ||
+	       CCP_REFUSE(r, map, "a body needs a shape, as in sphere: {radius: 1}, or a file");
+}
+
+static bool read_values(struct ccp_reading *r, const struct ccp_node *map,
+                        struct ccp_body_values *values)
+{
+	static const char *const radius[] = {"radius", NULL};
+	const struct ccp_node *sphere = ccp_node_get(map, "sphere");
+	*values = (struct ccp_body_values){.id = -1, .name = "body", .orientation.w = 1};
+	if (!ccp_check_keys(r, sphere, "a sphere", &(struct ccp_keys){radius, radius}) ||
+	    !ccp_get_real(r, sphere, "radius", CCP_POSITIVE, &values->radius) ||
+	    !ccp_get_real(r, map, "mass", CCP_POSITIVE, &values->mass) ||
+	    !ccp_get_vector(r, map, "position", &values->position) ||
+	    !ccp_get_orientation(r, map, &values->orientation) ||
+	    !ccp_get_vector(r, map, "velocity", &values->velocity) ||
+	    !ccp_get_vector(r, map, "angular_velocity", &values->spin) ||
+	    !ccp_get_text(r, map, "name", &values->name) ||
+	    !ccp_get_text(r, map, "material", &values->material))
+		return false;
+	if (!values->material || ccp_body_material(r, values->material) >= 0)
+		return true;
+	ccp_error_prefix(r->err, "%s:%u", r->file, ccp_node_get(map, "material")->line);
+	return false;
+}
+
+static bool read_fill(struct ccp_reading *r, const struct ccp_node *map, struct ccp_entry *entry)
+{
+	struct ccp_fill *fill = entry->fill = calloc(1, sizeof *fill);
+	int64_t count = 0;
+	if (!fill)
+		return CCP_FAIL_MEMORY(r->err);
+	if (!ccp_read_box(r, ccp_node_get(map, "fill"), "a fill", &fill->min, &fill->max) ||
+	    !ccp_get_integer(r, map, "count", CCP_NOT_NEGATIVE, &count))
+		return false;
+	fill->radius = entry->values.radius;
+	fill->wanted = (size_t)count;
+	entry->rows = ccp_fill_rows(fill);
+	return true;
+}
+
+static bool read_file(struct ccp_reading *r, const struct ccp_node *map, struct ccp_entry *entry)
+{
+	struct ccp_body_file *file = entry->file = calloc(1, sizeof *file);
+	const char *name = "";
+	if (!file)
+		return CCP_FAIL_MEMORY(r->err);
+	if (!ccp_get_text(r, map, "file", &name))
+		return false;
+	if (asprintf(&file->path, "%s%s", name[0] == '/' ? "" : r->directory, name) < 0) {
+		file->path = NULL;
+		return CCP_FAIL_MEMORY(r->err);
+	}
+	if (!ccp_body_table_read(&file->table, file->path, r->err))
+		return false;
+	entry->rows = file->table.rows;
+	return true;
+}
+
+bool ccp_entry_read(struct ccp_reading *r, const struct ccp_node *map, struct ccp_entry *entry)
+{
+	entry->node = map;
+	entry->rows = 1;
+	if (!ccp_check_keys(r, map, "a body", &body_keys) || !check_kind(r, map) ||
+	    !read_values(r, map, &entry->values))
+		return false;
+	if (ccp_node_get(map, "fill"))
+		return read_fill(r, map, entry);
+	return !ccp_node_get(map, "file") || read_file(r, map, entry);
+}
+
+void ccp_entry_free(struct ccp_entry *entry)
+{
+	if (entry->file) {
+		ccp_body_table_free(&entry->file->table);
+		free(entry->file->path);
+	}
+	free(entry->file);
+	free(entry->fill);
+}
+
+static double real_or(const struct ccp_body_table *table, size_t row, enum ccp_body_column meaning,
+                      double otherwise)
+{
+	const union ccp_cell *cell = ccp_body_cell(table, row, meaning);
+	return cell && !isnan(cell->real) ? cell->real : otherwise;
+}
+
+static vec3 vector_or(const struct ccp_body_table *table, size_t row, enum ccp_body_column x,
+                      vec3 otherwise)
+{
+	return vec_of(real_or(table, row, x, otherwise.x), real_or(table, row, x + 1, otherwise.y),
+	              real_or(table, row, x + 2, otherwise.z));
+}
+
+static const char *text_or(const struct ccp_body_table *table, size_t row,
+                           enum ccp_body_column meaning, const char *otherwise)
+{
+	const union ccp_cell *cell = ccp_body_cell(table, row, meaning);
+	return cell && cell->text[0] ? ccp_csv_text(cell->text) : otherwise;
+}
+
+struct ccp_body_values ccp_entry_values(const struct ccp_entry *entry, size_t row)
+{
+	const struct ccp_body_values *given = &entry->values;
+	if (!entry->file)
+		return *given;
+	const struct ccp_body_table *table = &entry->file->table;
+	const union ccp_cell *id = ccp_body_cell(table, row, CCP_CSV_ID);
+	const double diameter = real_or(table, row, CCP_CSV_DIAMETER, 2 * given->radius);
+	const quat q = given->orientation;
+	const vec3 axis = vector_or(table, row, CCP_CSV_QX, vec_of(q.x, q.y, q.z));
+	return (struct ccp_body_values){
+		.id = id ? id->id : -1,
+		.name = text_or(table, row, CCP_CSV_NAME, given->name),
+		.material = text_or(table, row, CCP_CSV_MATERIAL, given->material),
+		.radius = real_or(table, row, CCP_CSV_RADIUS, diameter / 2),
+		.mass = real_or(table, row, CCP_CSV_MASS, given->mass),
+		.position = vector_or(table, row, CCP_CSV_X, given->position),
+		.velocity = vector_or(table, row, CCP_CSV_VX, given->velocity),
+		.spin = vector_or(table, row, CCP_CSV_WX, given->spin),
+		.orientation = {real_or(table, row, CCP_CSV_QW, q.w), axis.x, axis.y, axis.z},
+	};
+}
+
+void ccp_entry_locate_error(struct ccp_reading *r, const struct ccp_entry *entry, size_t row)
+{
+	if (entry->file)
+		ccp_error_prefix(r->err, "%s:%zu", entry->file->path, entry->file->table.lines[row]);
+	else
+		ccp_error_prefix(r->err, "%s:%u", r->file, entry->node->line);
+}

@@ -1,0 +1,41 @@
+/* One entry of `bodies`: a single body, a fill, or a file. */
+#pragma once
+
+#include "formats/body_table.h"
+#include "scene/reading.h"
+#include "space/place.h"
+
+/* A radius or mass of 0 and a NULL material mean that none was given. */
+struct ccp_body_values {
+	int64_t id; /* -1: take the next free one */
+	const char *name, *material;
+	double radius, mass;
+	vec3 position, velocity, spin;
+	quat orientation;
+};
+
+struct ccp_body_file {
+	char *path;
+	struct ccp_body_table table;
+};
+
+struct ccp_entry {
+	const struct ccp_node *node;
+	struct ccp_body_values values; /* a file's cells override them */
+	size_t first, rows;            /* in the frame */
+	struct ccp_fill *fill;
+	struct ccp_body_file *file;
+};
+
+/* Start from zeros, and free the entry even if reading fails. Leaves `first` to the caller. */
+bool ccp_entry_read(struct ccp_reading *r, const struct ccp_node *map, struct ccp_entry *entry);
+void ccp_entry_free(struct ccp_entry *entry);
+
+/* Of the entry's own `row`-th body. The orientation is as it was typed. */
+struct ccp_body_values ccp_entry_values(const struct ccp_entry *entry, size_t row);
+
+/* Puts the file and line of that body before the error. */
+void ccp_entry_locate_error(struct ccp_reading *r, const struct ccp_entry *entry, size_t row);
+
+/* Makes the columns of the files that the library does not know into users' per-body columns. */
+bool ccp_store_own_columns(struct ccp_reading *r, const struct ccp_entry *entries, size_t count);

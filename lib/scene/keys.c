@@ -1,0 +1,113 @@
+/* The shape of a scene's tree: maps, lists, and which keys a map may have. */
+#include "base/text.h"
+#include "scene/reading.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_KEYS = 128 };
+
+void ccp_scene_error(struct ccp_reading *r, const struct ccp_node *node, const char *format, ...)
+{
+	char message[sizeof r->err->message];
+	va_list args;
+	va_start(args, format);
+	vsnprintf(message, sizeof message, format, args);
+	va_end(args);
+	ccp_error_set(r->err, CCP_FAILED, "%s:%u: %s", r->file, node->line, message);
+}
+
+bool ccp_check_map(struct ccp_reading *r, const struct ccp_node *node, const char *what)
+{
+	return !node || node->kind == CCP_NODE_MAP || node->kind == CCP_NODE_EMPTY ||
+	       CCP_REFUSE(r, node, "%s must be a map of keys, as in {key: value}", what);
+}
+
+bool ccp_check_list(struct ccp_reading *r, const struct ccp_node *node, const char *what)
+{
+	return !node || node->kind == CCP_NODE_LIST || node->kind == CCP_NODE_EMPTY ||
+	       CCP_REFUSE(r, node, "%s must be a list: start each entry with '- '", what);
+}
+
+static bool lists(const char *const *names, const char *name)
+{
+	return names && ccp_name_index(names, name) >= 0;
+}
+
+/* A fault in the arithmetic sets the error, and counts as not zero. */
+static bool is_zero(struct ccp_reading *r, const struct ccp_node *map, const char *key)
+{
+	const struct ccp_node *node = ccp_node_get(map, key);
+	if (node->kind == CCP_NODE_SCALAR) {
+		double value = 1;
+		return ccp_get_real(r, map, key, CCP_ANY, &value) && value == 0;
+	}
+	if (node->kind == CCP_NODE_LIST && node->count == 3 &&
+	    node->items[0]->kind == CCP_NODE_SCALAR) {
+		vec3 value = {1, 1, 1};
+		return ccp_get_vector(r, map, key, &value) && vec_is_zero(value);
+	}
+	return node->count == 0;
+}
+
+static const char *nearest_key(const struct ccp_keys *keys, const char *typed)
+{
+	const char *const *sets[] = {keys->known, keys->unsupported, keys->only_zero};
+	const char *all[MOST_KEYS + 1] = {0};
+	size_t count = 0;
+	for (size_t set = 0; set < 3; set++)
+		for (const char *const *key = sets[set]; key && *key && count < MOST_KEYS; key++)
+			all[count++] = *key;
+	return ccp_nearest_name(all, typed);
+}
+
+static bool refuse_unknown(struct ccp_reading *r, const struct ccp_node *key, const char *what,
+                           const struct ccp_keys *keys)
+{
+	const char *hint = "";
+	if (strcmp(key->text, "<<") == 0)
+		return CCP_REFUSE(r, key, "YAML's merge key << is not supported");
+	if (isdigit((unsigned char)key->text[0]))
+		hint = "; a comma ends a value, so write numbers with a decimal point";
+	else if (strchr(key->text, ':'))
+		hint = "; put a space after the colon";
+	return CCP_REFUSE(r, key, "unknown key '%.80s' in %s (the nearest is '%s'%s)", key->text, what,
+	                  nearest_key(keys, key->text), hint);
+}
+
+static bool check_key(struct ccp_reading *r, const struct ccp_node *map, size_t at,
+                      const char *what, const struct ccp_keys *keys)
+{
+	const struct ccp_node *key = map->items[at];
+	for (size_t before = 0; before < at; before += 2)
+		if (strcmp(map->items[before]->text, key->text) == 0)
+			return CCP_REFUSE(r, key, "key '%s' appears twice in %s (first on line %u)", key->text,
+			                  what, map->items[before]->line);
+	if (lists(keys->known, key->text))
+		return true;
+	if (lists(keys->only_zero, key->text)) {
+		if (is_zero(r, map, key->text))
+			return true;
+	} else if (!lists(keys->unsupported, key->text)) {
+		return refuse_unknown(r, key, what, keys);
+	}
+	return CCP_REFUSE(r, key, "'%s' in %s is not supported by this version", key->text, what);
+}
+
+bool ccp_check_keys(struct ccp_reading *r, const struct ccp_node *map, const char *what,
+                    const struct ccp_keys *keys)
+{
+	if (!map)
+		return true;
+	if (!ccp_check_map(r, map, what))
+		return false;
+	for (size_t at = 0; at < map->count; at += 2)
+		if (!check_key(r, map, at, what, keys))
+			return false;
+	for (const char *const *key = keys->required; key && *key; key++)
+		if (!ccp_node_get(map, *key))
+			return CCP_REFUSE(r, map, "%s needs '%s'", what, *key);
+	return true;
+}

@@ -1,0 +1,23 @@
+/* A scene's `params`, with the command line's overrides. */
+#pragma once
+
+#include "scene/document.h"
+#include "scene/names.h"
+
+/* Start from zeros, and free it even if reading fails. */
+struct ccp_params {
+	const char *file; /* for messages */
+	struct ccp_names names;
+	struct ccp_param *list;
+	int depth;
+	bool located; /* the error already says which param is at fault */
+};
+
+/* Evaluates them all. `map` may be NULL; an override is "name=value". */
+bool ccp_params_read(struct ccp_params *params, const char *file, const struct ccp_node *map,
+                     char *const *overrides, size_t override_count, struct ccp_error *err);
+
+bool ccp_params_evaluate(struct ccp_params *params, const char *text, double *value,
+                         struct ccp_error *err);
+
+void ccp_params_free(struct ccp_params *params);

@@ -1,0 +1,102 @@
+#include "scene/scene.h"
+
+#include "formats/text_file.h"
+#include "frame/check.h"
+#include "frame/views.h"
+#include "scene/builtin.h"
+#include "scene/reading.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const struct ccp_keys scene_keys = {
+	.known = (const char *const[]){"params", "time_step", "gravity", "model", "seed", "solver",
+                                   "materials", "walls", "bodies", NULL},
+	.required = (const char *const[]){"time_step", NULL},
+	.only_zero = (const char *const[]){"periodic", "joints", "inlets", "outlets", NULL},
+};
+
+static bool read_world(struct ccp_reading *r, const struct ccp_node *root)
+{
+	double time_step = 0;
+	vec3 gravity = {0, 0, -9.81};
+	int64_t seed = 1;
+	if (!ccp_get_real(r, root, "time_step", CCP_POSITIVE, &time_step) ||
+	    !ccp_get_vector(r, root, "gravity", &gravity) ||
+	    !ccp_get_integer(r, root, "seed", CCP_ANY, &seed) ||
+	    !ccp_table_create(r->frame, CCP_WORLD, 1, r->err))
+		return false;
+	*(double *)ccp_get(r->frame, CCP_WORLD_TIME_STEP) = time_step;
+	*(double *)ccp_get(r->frame, CCP_WORLD_IMPULSE_STEP) = time_step;
+	*(vec3 *)ccp_get(r->frame, CCP_WORLD_GRAVITY) = gravity;
+	*(int64_t *)ccp_get(r->frame, CCP_WORLD_SEED) = seed;
+	return true;
+}
+
+static bool store_names(struct ccp_reading *r)
+{
+	return ccp_table_create(r->frame, CCP_NAMES, r->names.count, r->err) &&
+	       ccp_add_texts(r->frame, CCP_NAME_TEXT, ccp_names_list(&r->names), r->err);
+}
+
+static bool read_scene(struct ccp_reading *r, const struct ccp_node *root, char *const *overrides,
+                       size_t override_count)
+{
+	const struct ccp_node *params = ccp_node_get(root, "params");
+	return ccp_check_map(r, root, "a scene") && ccp_check_map(r, params, "params") &&
+	       ccp_params_read(&r->params, r->file, params, overrides, override_count, r->err) &&
+	       ccp_check_keys(r, root, "the scene", &scene_keys) && read_world(r, root) &&
+	       ccp_read_settings(r, root) && ccp_read_materials(r, ccp_node_get(root, "materials")) &&
+	       ccp_read_walls(r, ccp_node_get(root, "walls")) &&
+	       ccp_read_bodies(r, ccp_node_get(root, "bodies")) && ccp_store_materials(r) &&
+	       store_names(r) && ccp_frame_check(r->frame, r->err) &&
+	       ccp_check_finite(r->frame, r->err);
+}
+
+/* A scene that arrives through a descriptor has no folder of its own. */
+static char *directory_of(const char *scene)
+{
+	const char *slash = strrchr(scene, '/');
+	if (!slash || strcmp(scene, "/dev/stdin") == 0 || strstr(scene, "/dev/fd/") == scene ||
+	    strstr(scene, "/proc/self/fd/") == scene)
+		return strdup("./");
+	return strndup(scene, (size_t)(slash + 1 - scene));
+}
+
+static char *load_text(const char *scene, struct ccp_error *err)
+{
+	const char *builtin = ccp_builtin_text(scene);
+	if (builtin)
+		return strdup(builtin);
+	if (strpbrk(scene, "./") || strcmp(scene, "-") == 0 || access(scene, F_OK) == 0)
+		return ccp_text_file_load(scene, err);
+	ccp_error_set(err, CCP_FAILED,
+	              "'%s' is neither a file nor a built-in scene (the nearest is '%s')", scene,
+	              ccp_builtin_nearest(scene));
+	return NULL;
+}
+
+bool ccp_scene_load(struct ccp_frame *frame, const char *scene, char *const *overrides,
+                    size_t override_count, struct ccp_error *err)
+{
+	char *text = load_text(scene, err);
+	char *directory = directory_of(scene);
+	struct ccp_document document = {0};
+	struct ccp_reading r = {.file = strcmp(scene, "-") == 0 ? "standard input" : scene,
+	                        .directory = directory,
+	                        .frame = frame,
+	                        .err = err};
+	/* An earlier error, as from loading, is the one that is kept. */
+	const bool loaded = ((text && directory) || CCP_FAIL_MEMORY(err)) &&
+	                    ccp_document_parse(&document, r.file, text, err) &&
+	                    read_scene(&r, document.root, overrides, override_count);
+	ccp_params_free(&r.params);
+	ccp_names_free(&r.names);
+	ccp_names_free(&r.material_names);
+	free(r.materials);
+	ccp_document_free(&document);
+	free(directory);
+	free(text);
+	return loaded;
+}

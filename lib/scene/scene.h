@@ -1,0 +1,9 @@
+/* The way in: a scene becomes the first frame. man/ccp-scene.5.md describes the format. */
+#pragma once
+
+#include "frame/frame.h"
+
+/* `scene` is a built-in scene's name, a path, or "-" for standard input. An override is
+ * "name=value". `frame` starts from zeros, and is to be freed even on failure. */
+bool ccp_scene_load(struct ccp_frame *frame, const char *scene, char *const *overrides,
+                    size_t override_count, struct ccp_error *err);

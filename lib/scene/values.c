@@ -1,0 +1,142 @@
+/* Numbers, vectors and texts from a scene's tree. */
+#include "base/text.h"
+#include "formats/body_table.h"
+#include "scene/reading.h"
+
+#include <string.h>
+
+static bool read_real(struct ccp_reading *r, struct ccp_node *node, const char *key, double *value)
+{
+	if (node->kind != CCP_NODE_SCALAR)
+		return CCP_REFUSE(r, node, "%s: expected a number", key);
+	if (isnan(node->number) &&
+	    !ccp_params_evaluate(&r->params, node->text, &node->number, r->err)) {
+		ccp_error_prefix(r->err, "%s:%u: %s", r->file, node->line, key);
+		return false;
+	}
+	*value = node->number;
+	return true;
+}
+
+bool ccp_get_real(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+                  enum ccp_range range, double *value)
+{
+	struct ccp_node *node = ccp_node_get(map, key);
+	if (!node)
+		return true;
+	if (!read_real(r, node, key, value))
+		return false;
+	if (range == CCP_POSITIVE && *value <= 0)
+		return CCP_REFUSE(r, node, "%s must be positive, not %g", key, *value);
+	if (range == CCP_NOT_NEGATIVE && *value < 0)
+		return CCP_REFUSE(r, node, "%s must not be negative, but is %g", key, *value);
+	return true;
+}
+
+bool ccp_get_integer(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+                     enum ccp_range range, int64_t *value)
+{
+	const struct ccp_node *node = ccp_node_get(map, key);
+	double real = 0;
+	if (!node)
+		return true;
+	if (!ccp_get_real(r, map, key, range, &real))
+		return false;
+	if (fabs(real) >= 0x1p53) /* only a literal has all its digits */
+		return ccp_parse_integer(node->text, value) ||
+		       CCP_REFUSE(r, node, "%s is too large: %g", key, real);
+	/* 0.1 * 30 is whole, but for rounding. */
+	if (fabs(real - round(real)) > 1e-13 * fabs(real))
+		return CCP_REFUSE(r, node, "%s must be a whole number, not %.15g (use round or floor)", key,
+		                  real);
+	*value = (int64_t)round(real);
+	return true;
+}
+
+bool ccp_get_text(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+                  const char **value)
+{
+	const struct ccp_node *node = ccp_node_get(map, key);
+	if (!node)
+		return true;
+	if (node->kind != CCP_NODE_SCALAR || !node->text[0])
+		return CCP_REFUSE(r, node, "%s: expected a name", key);
+	if (strlen(node->text) > CCP_LONGEST_TEXT)
+		return CCP_REFUSE(r, node, "%s is over %d bytes long", key, CCP_LONGEST_TEXT);
+	*value = node->text;
+	return true;
+}
+
+static bool read_reals(struct ccp_reading *r, const struct ccp_node *node, const char *key,
+                       size_t count, double *values)
+{
+	if (node->kind != CCP_NODE_LIST || node->count != count)
+		return CCP_REFUSE(r, node, "%s must be a list of %zu numbers, %s", key, count,
+		                  count == 3 ? "[x, y, z]" : "[w, x, y, z]");
+	for (size_t i = 0; i < count; i++)
+		if (!read_real(r, node->items[i], key, &values[i]))
+			return false;
+	return true;
+}
+
+bool ccp_get_vector(struct ccp_reading *r, const struct ccp_node *map, const char *key, vec3 *value)
+{
+	const struct ccp_node *node = ccp_node_get(map, key);
+	double v[3] = {0};
+	if (!node)
+		return true;
+	if (!read_reals(r, node, key, 3, v))
+		return false;
+	*value = vec_of(v[0], v[1], v[2]);
+	return true;
+}
+
+bool ccp_make_unit(quat *q)
+{
+	if (fabs(quat_norm_squared(*q) - 1) <= 1e-12)
+		return true;
+	/* Dividing by the largest part first keeps the squares in range. */
+	const double largest = fmax(fmax(fabs(q->w), fabs(q->x)), fmax(fabs(q->y), fabs(q->z)));
+	if (largest == 0)
+		return false;
+	*q = quat_normalise((quat){q->w / largest, q->x / largest, q->y / largest, q->z / largest});
+	return true;
+}
+
+bool ccp_get_direction(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+                       vec3 *value)
+{
+	const struct ccp_node *node = ccp_node_get(map, key);
+	if (!node)
+		return true;
+	if (!ccp_get_vector(r, map, key, value))
+		return false;
+	quat pure = {0, value->x, value->y, value->z};
+	if (!ccp_make_unit(&pure))
+		return CCP_REFUSE(r, node, "%s must not be zero", key);
+	*value = vec_of(pure.x, pure.y, pure.z);
+	return true;
+}
+
+bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_node *map, quat *value)
+{
+	const struct ccp_node *node = ccp_node_get(map, "orientation");
+	double q[4] = {0};
+	if (!node)
+		return true;
+	if (!read_reals(r, node, "orientation", 4, q))
+		return false;
+	*value = (quat){q[0], q[1], q[2], q[3]};
+	return ccp_make_unit(value) || CCP_REFUSE(r, node, "orientation must not be zero");
+}
+
+bool ccp_read_box(struct ccp_reading *r, const struct ccp_node *map, const char *what, vec3 *min,
+                  vec3 *max)
+{
+	static const char *const corners[] = {"min", "max", NULL};
+	if (!ccp_check_keys(r, map, what, &(struct ccp_keys){corners, corners}) ||
+	    !ccp_get_vector(r, map, "min", min) || !ccp_get_vector(r, map, "max", max))
+		return false;
+	return (max->x > min->x && max->y > min->y && max->z > min->z) ||
+	       CCP_REFUSE(r, map, "the max of %s must exceed its min along x, y and z", what);
+}

@@ -1,0 +1,190 @@
+/* Pushes overlapping spheres apart, as damped soft springs would. All move at once, so the result
+ * varies smoothly with the input and not with the order of the pairs: a scaled scene stays so. */
+#include "base/memory.h"
+#include "physics/wall.h"
+#include "space/place_state.h"
+
+#include <stdlib.h>
+
+static const double GAIN = 0.6;
+static const double MOMENTUM = 0.85;
+static const double LONGEST_STEP = 0.3; /* of the radius */
+static const double SKIN = 0.3; /* of the radius: how far a sphere moves before a new search */
+
+/* The spheres are jammed if this many sweeps leave more than this share of the strain. */
+enum { SWEEPS_A_CHECK = 50 };
+static const double STALLED = 0.8;
+
+struct relaxer {
+	struct place_state *state;
+	double unit;
+	vec3 *push, *step, *searched_at; /* by row */
+	struct ccp_pair *pairs;          /* a moves; b may be fixed, and its push is then unused */
+	bool *moves;
+	size_t pair_count, pair_capacity;
+	double strain; /* the sum of the squared overlaps, in radii */
+	bool overlapping;
+};
+
+struct pair_search {
+	struct relaxer *relaxer;
+	uint32_t row;
+	int level;
+};
+
+static bool note_pair(void *context, const struct place_item *item, int level)
+{
+	const struct pair_search *s = context;
+	struct relaxer *x = s->relaxer;
+	if (level == s->level && x->moves[item->row] && item->row <= s->row)
+		return true; /* found from the other side */
+	if (!ccp_reserve(&x->pairs, &x->pair_capacity, x->pair_count + 1, sizeof *x->pairs))
+		return false;
+	x->pairs[x->pair_count++] = x->moves[s->row] ? (struct ccp_pair){s->row, item->row}
+	                                             : (struct ccp_pair){item->row, s->row};
+	return true;
+}
+
+static bool search_from(struct relaxer *x, const struct place_item *item,
+                        const struct place_grid *grid, int levels_up)
+{
+	struct pair_search s = {x, item->row, place_grid_level(grid, item->radius)};
+	return place_grid_search(grid, item->centre, item->radius, s.level + levels_up, note_pair, &s);
+}
+
+/* The smaller sphere of a pair finds the larger. */
+static bool find_pairs(struct relaxer *x)
+{
+	const struct place_grid *moving = &x->state->moving;
+	const struct place_grid *fixed = &x->state->fixed;
+	place_index(x->state, x->unit, 1 + PLACE_MARGIN + SKIN);
+	x->pair_count = 0;
+	for (const struct place_item *item = moving->items; item < moving->items + moving->count;
+	     item++) {
+		x->searched_at[item->row] = item->centre;
+		if (!search_from(x, item, moving, 0) || !search_from(x, item, fixed, 0))
+			return false;
+	}
+	for (size_t i = 0; i < fixed->count; i++)
+		if (!search_from(x, &fixed->items[i], moving, 1))
+			return false;
+	return true;
+}
+
+static void push_pair(struct relaxer *x, struct ccp_pair pair)
+{
+	const struct ccp_bodies *bodies = &x->state->bodies;
+	const double a = bodies->radius[pair.a];
+	const double b = bodies->radius[pair.b];
+	const double smaller = x->moves[pair.b] ? real_min(a, b) : a;
+	const double wanted = a + b + 2 * PLACE_MARGIN * smaller;
+	const vec3 d = vec_sub(bodies->position[pair.a], bodies->position[pair.b]);
+	if (vec_dot(d, d) >= wanted * wanted)
+		return;
+	const double distance = vec_length(d);
+	const double depth = wanted - distance;
+	const vec3 apart = distance > 0 ? vec_scale(d, depth / distance) : vec_of(0, 0, depth);
+	x->overlapping |= distance < a + b;
+	x->strain += depth * depth / (smaller * smaller);
+
+	/* Shared by volume, or thousands of small neighbours would throw a large sphere about. */
+	const double ratio = x->moves[pair.b] ? a / b : 0;
+	const double share = 1 / (1 + ratio * ratio * ratio);
+	x->push[pair.a] = vec_add_scaled(x->push[pair.a], apart, share);
+	x->push[pair.b] = vec_add_scaled(x->push[pair.b], apart, share - 1);
+}
+
+static void push_from_wall(struct relaxer *x, size_t wall, size_t row)
+{
+	const struct ccp_walls *walls = &x->state->walls;
+	const enum ccp_wall_shape shape = (enum ccp_wall_shape)walls->shape[wall];
+	const double radius = x->state->bodies.radius[row];
+	const double margin = PLACE_MARGIN * radius;
+	const vec3 local = place_in_wall_axes(walls, wall, x->state->bodies.position[row]);
+	if (!wall_near_faces(shape, &walls->size[wall], local, radius + margin))
+		return;
+	for (int face = 0; face < wall_faces(shape); face++) {
+		const struct touch touch = wall_touch(shape, &walls->size[wall], face, local, radius);
+		const double depth = margin - touch.gap;
+		if (depth <= 0)
+			continue;
+		x->overlapping |= touch.gap < -PLACE_ROUNDING * radius;
+		x->strain += depth * depth / (radius * radius);
+		x->push[row] = vec_add_scaled(x->push[row],
+		                              quat_rotate(walls->orientation[wall], touch.normal), depth);
+	}
+}
+
+static void find_pushes(struct relaxer *x)
+{
+	const struct place_grid *moving = &x->state->moving;
+	x->strain = 0;
+	x->overlapping = false;
+	for (size_t i = 0; i < x->pair_count; i++)
+		push_pair(x, x->pairs[i]);
+	for (size_t i = 0; i < moving->count; i++)
+		for (size_t wall = 0; wall < x->state->walls.count; wall++)
+			push_from_wall(x, wall, moving->items[i].row);
+}
+
+/* Returns whether a sphere has left its skin. */
+static bool move_job(struct relaxer *x, const struct place_job *job)
+{
+	const double radius = job->fill->radius;
+	const vec3 margin = vec_scale(vec_of(1, 1, 1), PLACE_MARGIN * radius);
+	const vec3 inset = vec_min(margin, vec_scale(vec_sub(job->high, job->low), 0.1));
+	const vec3 low = vec_add(job->low, inset);
+	const vec3 high = vec_sub(job->high, inset);
+	vec3 *position = x->state->bodies.position;
+	bool strayed = false;
+	for (size_t row = job->fill->first; row < job->fill->first + job->count; row++) {
+		vec3 step = vec_add_scaled(vec_scale(x->step[row], MOMENTUM), x->push[row], GAIN);
+		const double length = vec_length(step);
+		if (length > LONGEST_STEP * radius)
+			step = vec_scale(step, LONGEST_STEP * radius / length);
+		const vec3 to = vec_min(vec_max(vec_add(position[row], step), low), high);
+		x->step[row] = vec_sub(to, position[row]);
+		x->push[row] = vec_of(0, 0, 0);
+		position[row] = to;
+		strayed |= vec_length(vec_sub(to, x->searched_at[row])) > SKIN * radius;
+	}
+	return strayed;
+}
+
+static bool relax(struct relaxer *x, struct ccp_error *err)
+{
+	double strain_before = (double)INFINITY;
+	bool strayed = true;
+	for (size_t sweep = 0;; sweep++) {
+		if (strayed && !find_pairs(x))
+			return CCP_FAIL_MEMORY(err);
+		find_pushes(x);
+		if (!x->overlapping)
+			return true;
+		if (sweep % SWEEPS_A_CHECK == 0) {
+			if (!(x->strain < STALLED * strain_before))
+				return false;
+			strain_before = x->strain;
+		}
+		strayed = false;
+		for (size_t j = 0; j < x->state->started; j++)
+			strayed |= move_job(x, &x->state->jobs[j]);
+	}
+}
+
+bool place_relax(struct place_state *state, double unit, struct ccp_error *err)
+{
+	const size_t rows = state->bodies.count;
+	struct ccp_pool pool = {0};
+	struct relaxer x = {state, unit};
+	x.push = ccp_pool_take_zeroed(&pool, rows, sizeof *x.push);
+	x.step = ccp_pool_take_zeroed(&pool, rows, sizeof *x.step);
+	x.searched_at = ccp_pool_take(&pool, rows, sizeof *x.searched_at);
+	x.moves = ccp_pool_take_zeroed(&pool, rows, sizeof *x.moves);
+	for (size_t i = 0; !pool.failed && i < state->moving.count; i++)
+		x.moves[state->moving.items[i].row] = true;
+	const bool relaxed = pool.failed ? CCP_FAIL_MEMORY(err) : relax(&x, err);
+	free(x.pairs);
+	ccp_pool_release(&pool);
+	return relaxed;
+}

@@ -1,0 +1,49 @@
+/* What the two methods of placing share: random addition, and then pushing apart. */
+#pragma once
+
+#include "base/random.h"
+#include "frame/views.h"
+#include "space/place.h"
+#include "space/place_grid.h"
+
+/* Of the radius: rounding must not refuse a sphere that exactly fits its region or its walls. */
+#define PLACE_ROUNDING 1e-9
+
+/* Of the radius: the room that pushing apart aims to leave around a sphere. */
+#define PLACE_MARGIN 0.005
+
+struct place_job {
+	struct ccp_fill *fill;
+	vec3 low, high; /* of the centres */
+	struct ccp_random random;
+	size_t count; /* the rows that have a position */
+	size_t clear; /* those of them that overlapped nothing when they were added */
+};
+
+struct place_state {
+	struct ccp_bodies bodies;
+	struct ccp_walls walls;
+	struct place_job *jobs; /* by falling radius */
+	size_t started;         /* the jobs that have begun */
+	uint32_t *fixed_rows;   /* the bodies of no fill that are near one */
+	size_t fixed_count;
+	struct place_grid fixed, moving;
+};
+
+/* Refills both grids, with every radius times `swell`. No job may be smaller than `unit` by much.
+ */
+void place_index(struct place_state *state, double unit, double swell);
+
+/* Adds a job's spheres where they overlap nothing, for as long as that pays. With `squeeze`, the
+ * rest then go where they overlap other fills' spheres. False if memory is short. */
+bool place_add(struct place_state *state, struct place_job *job, bool squeeze);
+
+/* Pushes the fills' spheres apart, and says whether no overlap is left. Sets `err` only if memory
+ * is short. */
+bool place_relax(struct place_state *state, double unit, struct ccp_error *err);
+
+static inline vec3 place_in_wall_axes(const struct ccp_walls *walls, size_t wall, vec3 point)
+{
+	return quat_rotate(quat_inverse(walls->orientation[wall]),
+	                   vec_sub(point, walls->position[wall]));
+}
