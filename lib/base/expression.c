@@ -137,7 +137,6 @@ static bool look_up(struct parser *p, const char *name, double *value)
 	return CCP_FAIL(p->err, "'%s' is neither a number nor one of the params", name);
 }
 
-/* NOLINTBEGIN(misc-no-recursion): parse_signed bounds the depth. */
 static bool parse_sum(struct parser *p, double *value);
 
 static bool parse_call(struct parser *p, const char *name, double *value)
@@ -244,7 +243,6 @@ static bool parse_sum(struct parser *p, double *value)
 	}
 	return is_finite(p, *value);
 }
-/* NOLINTEND(misc-no-recursion) */
 
 bool ccp_evaluate(const char *text, ccp_lookup *lookup, void *context, double *value,
                   struct ccp_error *err)

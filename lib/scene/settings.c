@@ -1,5 +1,6 @@
 /* `model` and `solver`: checked against the stages' option tables, and stored as text. */
 #include "assemble/assemble.h"
+#include "frame/views.h"
 #include "scene/reading.h"
 #include "solve/solve.h"
 
