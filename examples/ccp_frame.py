@@ -196,9 +196,8 @@ def encode(frame: Frame, level: int = 0, chunk_rows: int = 16384) -> bytes:
             directory += _name(name) + _list_table(table, chunks, level, chunk_rows)
     directory += b"\0"
     size = HEADER.size + len(directory) + sum(map(len, chunks)) + CHECKSUM.size * (len(chunks) + 1)
-    header = HEADER.pack(
-        MAGIC, VERSION, frame.stage, size, len(directory), frame.step, frame.time, checksum(directory)
-    )
+    fields = (frame.stage, size, len(directory), frame.step, frame.time, checksum(directory))
+    header = HEADER.pack(MAGIC, VERSION, *fields)
     parts = [header, CHECKSUM.pack(checksum(header)), directory]
     for seed, stored in enumerate(chunks, start=checksum(header)):
         parts += [stored, CHECKSUM.pack(checksum(stored, seed))]

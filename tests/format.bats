@@ -84,6 +84,7 @@ load frames
 	"${drag[@]}" < in.ccp | "${drag[@]}" | ccp-export > out.csv
 	holds "isclose($(column vz < out.csv | head -n 1), 4 / (1 + 1.2 * 0.47 * pi / 4 * 5 * 0.5))"
 	ccp-frames in.ccp -o in.ccp
-	"${drag[@]}" --density 0 < in.ccp | ccp-frames --hash | cmp - <(ccp-frames --hash in.ccp)
+	"${drag[@]}" --density 0 < in.ccp > same.ccp
+	ccp-frames --hash same.ccp | cmp - <(ccp-frames --hash in.ccp)
 	refused 1 "not a ccp frame" "${drag[@]}" <<< "some text"
 }
