@@ -9,9 +9,9 @@ int main(int argc, char **argv)
 		.name = "ccp-loop",
 		.summary = "Start a pipeline once, and feed its output back to its input.",
 		.operands = "'PIPELINE'",
-		.example = "ccp-init sediment count=200 |\n"
-				   "    ccp-loop -n 24 'ccp-collide | ccp-assemble | ccp-solve | ccp-integrate' | "
-	               "ccp-stats",
+		.example = "ccp-init sediment count=200 > bed.ccp\n"
+				   "  ccp-loop -n 24 -i bed.ccp -o last.ccp \\\n"
+				   "    'ccp-collide | ccp-assemble | ccp-solve | ccp-integrate'",
 		.min_operands = 1,
 		.max_operands = 1,
 		.groups = {CCP_DRIVER_GROUPS(&io, &schedule)},

@@ -17,6 +17,8 @@
 /* After this long a silence, see whether a stage has died. */
 enum { SILENCE_MS = 100 };
 
+enum { HUGE_PAGE = 2 << 20 };
+
 static const char output_name[] = "the pipeline's output";
 
 static bool pass_options_on(const struct ccp_io *io)
@@ -38,9 +40,19 @@ static bool open_loop(void *context, struct ccp_error *err)
 	       ccp_shell_start(&loop->shell, loop->pipeline, err);
 }
 
+/* Does not keep the content. Whole huge pages make lending to a pipe several times cheaper. */
 static bool reserve(struct ccp_frame_bytes *frame, size_t size, struct ccp_error *err)
 {
-	return ccp_reserve(&frame->bytes, &frame->capacity, size, 1) || CCP_FAIL_MEMORY(err);
+	if (size <= frame->capacity)
+		return true;
+	free(frame->bytes);
+	const size_t capacity = (size + size / 4 + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+	frame->bytes = size < PTRDIFF_MAX / 2 ? aligned_alloc(HUGE_PAGE, capacity) : NULL;
+	frame->capacity = frame->bytes ? capacity : 0;
+	if (!frame->bytes)
+		return CCP_FAIL_MEMORY(err);
+	madvise(frame->bytes, capacity, MADV_HUGEPAGE);
+	return true;
 }
 
 static bool read_back(int fd, struct ccp_frame_bytes *frame, struct ccp_error *err)
@@ -114,7 +126,10 @@ static bool examine_header(struct lap *lap, struct ccp_error *err)
 		return false;
 	}
 	lap->expected = lap->header.frame_bytes;
-	return reserve(&lap->loop->arriving, lap->expected, err);
+	if (!reserve(&lap->loop->arriving, lap->expected, err))
+		return false;
+	memcpy(lap->loop->arriving.bytes, &lap->header, sizeof lap->header);
+	return true;
 }
 
 static bool receive_some(struct lap *lap, struct ccp_error *err)
