@@ -106,7 +106,7 @@ TIDY_ISA := $(or $(filter avx2,$(ISAS)),portable)
 lint: all
 	@$(MAKE) -s -k --no-print-directory BUILD=$(BUILD)/strict CC=gcc CFLAGS=-O2 WARNINGS='$(STRICT)' all
 	@TIDY_FLAGS='$(BASE_FLAGS)' SIMD_FLAGS='-DCCP_ISA=$(TIDY_ISA) $(ISA_FLAGS_$(TIDY_ISA))' \
-		.ci/lint $(LINT)
+		.ci/lint $(CHECKS)
 
 man: $(MAN_PAGES)
 
