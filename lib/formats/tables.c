@@ -1,5 +1,6 @@
 #include "formats/tables.h"
 
+#include "base/memory.h"
 #include "frame/ids.h"
 #include "frame/order.h"
 
@@ -21,6 +22,17 @@ static void put_clock(struct ccp_row *row, const struct ccp_frame *frame)
 	ccp_row_real(row, frame->time);
 }
 
+/* Rows lie in the order of space, not of ids, so each body is a cache miss in every column. */
+CCP_INLINE void prefetch_body(const struct ccp_bodies *bodies, size_t body)
+{
+	const void *const cells[] = {bodies->name + body,        bodies->position + body,
+	                             bodies->orientation + body, bodies->velocity + body,
+	                             bodies->spin + body,        bodies->mass + body,
+	                             bodies->radius + body};
+	for (size_t i = 0; i < CCP_COUNT(cells); i++)
+		__builtin_prefetch(cells[i]);
+}
+
 static bool put_bodies(struct ccp_row *row, const struct ccp_frame *frame,
                        const struct ccp_key *keys, struct ccp_user_columns *user)
 {
@@ -29,8 +41,9 @@ static bool put_bodies(struct ccp_row *row, const struct ccp_frame *frame,
 	for (size_t k = 0; k < bodies.count; k++) {
 		const size_t body = keys[k].row;
 		const quat q = bodies.orientation[body];
+		prefetch_body(&bodies, keys[(k + 1) % bodies.count].row);
 		put_clock(row, frame);
-		ccp_row_integer(row, bodies.id[body]);
+		ccp_row_integer(row, keys[k].a);
 		ccp_row_text(row, ccp_name(frame, bodies.name[body]));
 		ccp_row_vector(row, bodies.position[body]);
 		ccp_row_real(row, q.w);
