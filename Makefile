@@ -96,8 +96,10 @@ test: all unit-tests
 
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
+# Linked as a shared library beside ASan, gcc's UBSan ignores the log_path that tests/run relies on.
 test-sanitize: | $(SETUP)
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' test
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='$(SANITIZE)' \
+		LDFLAGS='-static-libasan -static-libubsan' test
 
 STRICT := $(WARNINGS) -Werror -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wformat=2
