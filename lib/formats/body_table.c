@@ -139,11 +139,14 @@ static bool read_row(struct reader *r, struct ccp_error *err)
 	return check_row(table, row, err);
 }
 
-/* In a column of text, "#3" may be a name. */
+/* A whole row may also start with the name "#3", or with a spreadsheet's error such as #N/A. */
 static bool is_comment(const struct reader *r)
 {
-	return r->csv.cells[0][0] == '#' &&
-	       (r->table->columns[0].meaning < CCP_CSV_ID || r->csv.count < r->table->width);
+	const char *first = r->csv.cells[0];
+	if (first[0] != '#')
+		return false;
+	return r->csv.count < r->table->width ||
+	       (r->table->columns[0].meaning < CCP_CSV_ID && strchr(" +-.0123456789", first[1]));
 }
 
 static bool read_rows(struct reader *r, struct ccp_error *err)

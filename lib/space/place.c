@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-/* No random packing of equal spheres is denser. */
-static const double DENSEST = 0.65;
+/* Pushing apart jams before equal spheres take up this share of a volume. */
+static const double DENSEST = 0.62;
 
 /* Fills down to this share of the largest radius among them use one grid, and are pushed apart
  * together. It is no round ratio, so that rounding in a scaled scene cannot change the grouping. */
@@ -101,11 +101,10 @@ void place_index(struct place_state *state, double unit, double swell)
 static bool refuse(const struct place_job *job, struct ccp_error *err)
 {
 	job->fill->at_fault = true;
-	return CCP_FAIL(
-		err,
-		"placed only %zu of %zu bodies: the fill has no room for them all (spheres "
-		"can take up a little over half of the volume that walls and other bodies leave)",
-		job->clear, job->fill->wanted);
+	return CCP_FAIL(err,
+	                "placed only %zu of %zu bodies, and could not squeeze in the rest: a fill can "
+	                "take up about half of its free volume",
+	                job->clear, job->fill->wanted);
 }
 
 static bool place_class(struct place_state *state, size_t count, struct ccp_error *err)

@@ -1,0 +1,18 @@
+# For tests of ccp-init.
+
+# check [CODE]: runs CODE, or else standard input, with tests/scenes.py imported.
+check() {
+	"$PYTHON" -c "from scenes import *
+${1:-$(cat)}"
+}
+
+# scene LINE...: writes s.yaml, whose own lines start at 3.
+scene() {
+	printf '%s\n' 'time_step: 0.01' 'materials: {glass: {density: 2500, friction: 0.3}}' "$@" > s.yaml
+}
+
+# bad_scene TEXT LINE...: a scene with those lines is refused with TEXT.
+bad_scene() {
+	scene "${@:2}"
+	refused 1 "$1" ccp-init s.yaml
+}
