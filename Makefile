@@ -57,10 +57,14 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
+# Only the solver's kernels fuse multiplies and adds; collision must round alike in vector and scalar
+# code. Their vectors never cross a call, so -Wpsabi does not apply.
+$(BUILD)/obj/lib/backend/cpu/%.o: FUSED := -ffp-contract=fast
+
 define SIMD_RULE
 $(BUILD)/obj/%.$(1).o: %.simd.c $(BUILD)/flags
 	@mkdir -p $$(@D)
-	$$(COMPILE) -DCCP_ISA=$(1) $(ISA_FLAGS_$(1)) -c $$< -o $$@
+	$$(COMPILE) -DCCP_ISA=$(1) $(ISA_FLAGS_$(1)) -Wno-psabi $$(FUSED) -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call SIMD_RULE,$(isa))))
 

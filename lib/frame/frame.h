@@ -64,6 +64,7 @@ enum ccp_field {
 	CCP_CONTACT_GAP,      /* double, negative in overlap */
 	CCP_CONTACT_IMPULSE,  /* vec3, world frame, on b */
 	CCP_CONTACT_FRICTION, /* double */
+	CCP_CONTACT_ARM,      /* double: the lever arms over the radii */
 	CCP_CONTACT_R,        /* vec3, world frame: the r of u = N impulse + r */
 	CCP_CONTACT_POST_R,   /* double: the right-hand side for post-stabilisation */
 	CCP_CONTACT_ROWS,     /* struct ccp_pair; derived, see ccp_contact_rows */

@@ -52,6 +52,7 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_CONTACT_GAP] = {CCP_CONTACTS, "gap", CCP_F64, 1},
 	[CCP_CONTACT_IMPULSE] = {CCP_CONTACTS, "impulse", CCP_F64, 3},
 	[CCP_CONTACT_FRICTION] = {CCP_CONTACTS, "friction", CCP_F64, 1, CCP_ASSEMBLED},
+	[CCP_CONTACT_ARM] = {CCP_CONTACTS, "arm", CCP_F64, 1, CCP_ASSEMBLED},
 	[CCP_CONTACT_R] = {CCP_CONTACTS, "r", CCP_F64, 3, CCP_ASSEMBLED},
 	[CCP_CONTACT_POST_R] = {CCP_CONTACTS, "post_r", CCP_F64, 1, CCP_ASSEMBLED, .optional = true},
 	/* The empty name cannot be stored, so it cannot clash with a user's column. */

@@ -54,6 +54,7 @@ struct ccp_contacts ccp_contacts_of(const struct ccp_frame *frame)
 		.r = ccp_get(frame, CCP_CONTACT_R),
 		.gap = ccp_get(frame, CCP_CONTACT_GAP),
 		.friction = ccp_get(frame, CCP_CONTACT_FRICTION),
+		.arm = ccp_get(frame, CCP_CONTACT_ARM),
 	};
 }
 

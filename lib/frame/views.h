@@ -31,7 +31,7 @@ struct ccp_contacts {
 	int64_t *a, *b;
 	int32_t *feature;
 	vec3 *point, *normal, *impulse, *r;
-	double *gap, *friction;
+	double *gap, *friction, *arm;
 };
 
 struct ccp_outcome {

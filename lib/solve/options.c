@@ -1,15 +1,15 @@
 #include "solve/solve.h"
+#include "solve/solver.h"
 
 #define AT(member) offsetof(struct ccp_solve_config, member)
 
-static const char *const solvers[] = {"auto", "jacobi", "pgs", "apgd", NULL};
 static const char *const models[] = {"coulomb", "ccp", "frictionless", NULL};
 static const char *const residuals[] = {"scaled", NULL};
 static const char *const precisions[] = {"auto", "single", "double", NULL};
 
 const struct ccp_option ccp_solve_options[] = {
 	{"solver", 's', CCP_OPTION_CHOICE, AT(solver), "NAME", "the method", "auto",
-     .choices = solvers},
+     .choices = ccp_solver_names},
 	{"model", 0, CCP_OPTION_CHOICE, AT(model), "NAME", "the friction law, in place of the scene's",
      "coulomb", .choices = models},
 	{"tol", 0, CCP_OPTION_REAL, AT(tol), "VALUE", "stop when the residual is at most VALUE",

@@ -4,6 +4,9 @@
 #include "base/sink.h"
 #include "frame/frame.h"
 
+enum ccp_model { CCP_MODEL_COULOMB, CCP_MODEL_CONVEX, CCP_MODEL_FRICTIONLESS };
+enum ccp_precision { CCP_PRECISION_AUTO, CCP_PRECISION_SINGLE, CCP_PRECISION_DOUBLE };
+
 struct ccp_solve_config {
 	uint32_t given; /* the options that override the frame's settings */
 	int solver, model, residual, precision;

@@ -1,0 +1,94 @@
+/* What a solver may ask of a back end: whole passes over the contacts.
+ *
+ * A back end holds a few numbered iterates. Each is a set of impulses γ, with the velocities
+ * M⁻¹Dγ that they cause. Passes work in the problem's units of speed and mass, and return sums
+ * whose order does not depend on the threads. */
+#pragma once
+
+#include "frame/frame.h"
+
+struct ccp_problem {
+	size_t bodies, walls, contacts;
+	const double *radius, *mass;
+	const struct ccp_pair *rows;
+	const vec3 *normal, *r;
+	const double *arm;
+	const double *friction; /* NULL for none */
+	bool coulomb;           /* Coulomb's law, not its convex relaxation */
+	double speed_unit, mass_unit;
+};
+
+/* The metric that a contact's step divides by and projects in. */
+enum ccp_metric {
+	CCP_METRIC_BLOCK, /* the contact's own block of N: its exact solution */
+	CCP_METRIC_TRACE, /* a third of that block's trace */
+	CCP_METRIC_UNIT,
+};
+
+/* With y = from + momentum × (from − behind), each contact goes to
+ *     to = y + smoothing × (cone(y − step × metric⁻¹ u) − y).
+ * `to` may be `behind`, but not `from`. */
+struct ccp_update {
+	int from, behind, to;
+	double momentum, step, smoothing;
+	enum ccp_metric metric;
+	/* Project in the metric even under Coulomb's law, with the term that `shift` froze. */
+	bool shifted;
+};
+
+/* Sums over an update, with d = to − y. */
+struct ccp_sums {
+	double correction; /* |metric × d / step|²: the velocity corrections that were asked for */
+	/* These are left out by a sweep with CCP_METRIC_BLOCK. */
+	double change;   /* dᵀ metric d */
+	double own;      /* dᵀ B d, with B the contacts' own blocks of N */
+	double reversal; /* −dᵀ(to − from): positive when the momentum has overshot */
+	double energy;   /* dᵀ N d; from `descend` only */
+};
+
+/* Sums that say how far an iterate is from a solution. */
+struct ccp_measure {
+	double correction; /* squared velocity changes that solving each contact alone would make */
+	double active;     /* the number of contacts that have an impulse or need one */
+	double complementarity; /* γᵀu, with De Saxcé's term under Coulomb's law */
+	double energy;          /* γᵀNγ */
+	double work;            /* γᵀr */
+};
+
+/* In the frame's own units. The velocities are the changes that the impulses cause. */
+struct ccp_solution {
+	vec3 *impulse;
+	vec3 *velocity, *spin; /* made by `finish`; the caller frees them */
+	struct ccp_measure measure;
+};
+
+enum { CCP_MOST_ITERATES = 4 };
+
+struct ccp_request {
+	bool single; /* precision */
+	int iterates;
+	bool descends, shifts; /* whether those passes will be used */
+	const vec3 *start;     /* the impulses of iterate 0; NULL for zeros */
+};
+
+struct ccp_backend {
+	/* NULL if memory runs out. The problem must outlive the device. */
+	void *(*open)(const struct ccp_problem *problem, const struct ccp_request *request);
+	void (*close)(void *device);
+
+	/* Gauss-Seidel: each contact sees the impulses changed before it. */
+	struct ccp_sums (*sweep)(void *device, const struct ccp_update *update);
+	/* Jacobi: every contact sees the velocities of y. */
+	struct ccp_sums (*descend)(void *device, const struct ccp_update *update);
+	/* Rebuilds an iterate's velocities from its impulses, which clears the drift of rounding. */
+	void (*respond)(void *device, int iterate);
+	/* Freezes De Saxcé's term at an iterate. */
+	void (*shift)(void *device, int iterate);
+	struct ccp_measure (*measure)(void *device, int iterate);
+
+	/* Hands over an iterate in double precision, and measures it there. Only `close` may follow.
+	 * False if memory runs out. */
+	bool (*finish)(void *device, int iterate, struct ccp_solution *solution);
+};
+
+extern const struct ccp_backend ccp_cpu_backend;

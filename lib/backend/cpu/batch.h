@@ -1,0 +1,126 @@
+/* A batch in memory: each quantity of its CCP_BATCH contacts side by side. Kernels take it LANES
+ * slots at a time. */
+#pragma once
+
+#include "backend/cpu/transpose.h"
+
+/* The first of `width` quantities for the lanes that start at `slot`. */
+CCP_INLINE size_t batch_offset(size_t slot, size_t width)
+{
+	return LANES == CCP_BATCH ? slot * width
+	                          : slot / CCP_BATCH * CCP_BATCH * width + slot % CCP_BATCH;
+}
+
+CCP_INLINE struct triple triple_load(const real *at)
+{
+	return (struct triple){lane_load(at), lane_load(at + CCP_BATCH),
+	                       lane_load(at + 2 * (size_t)CCP_BATCH)};
+}
+
+CCP_INLINE void triple_store(real *at, struct triple value)
+{
+	lane_store(at, value.x);
+	lane_store(at + CCP_BATCH, value.y);
+	lane_store(at + 2 * (size_t)CCP_BATCH, value.z);
+}
+
+CCP_INLINE struct triple impulse_load(const real *impulses, size_t slot)
+{
+	return triple_load(impulses + batch_offset(slot, CCP_IMPULSE_REALS));
+}
+
+CCP_INLINE void impulse_store(real *impulses, size_t slot, struct triple impulse)
+{
+	triple_store(impulses + batch_offset(slot, CCP_IMPULSE_REALS), impulse);
+}
+
+enum { AT_R = 3 * CCP_BATCH, AT_ARM = 6 * CCP_BATCH, AT_FRICTION = 7 * CCP_BATCH };
+
+CCP_INLINE struct contact contact_at(const real *contacts, size_t slot)
+{
+	const real *at = contacts + batch_offset(slot, CCP_CONTACT_REALS);
+	return (struct contact){triple_load(at), triple_load(at + AT_R), lane_load(at + AT_ARM),
+	                        lane_load(at + AT_FRICTION)};
+}
+
+CCP_INLINE void contact_store(real *contacts, size_t slot, const struct contact *c)
+{
+	real *at = contacts + batch_offset(slot, CCP_CONTACT_REALS);
+	triple_store(at, c->normal);
+	triple_store(at + AT_R, c->r);
+	lane_store(at + AT_ARM, c->arm);
+	lane_store(at + AT_FRICTION, c->friction);
+}
+
+CCP_INLINE struct ends ends_at(const struct ccp_pair_batch *ends, size_t slot)
+{
+	const size_t k = LANES == CCP_BATCH ? 0 : slot % CCP_BATCH;
+	return (struct ends){ends[slot / CCP_BATCH].a + k, ends[slot / CCP_BATCH].b + k};
+}
+
+CCP_INLINE struct ccp_span task_slots(const struct ccp_layout *layout, size_t task)
+{
+	const struct ccp_span batches = ccp_task_batches(&layout->schedule, task);
+	return (struct ccp_span){batches.begin * CCP_BATCH, batches.end * CCP_BATCH};
+}
+
+/* Contacts to load into lanes. An empty slot borrows contact 0, and `present` then zeroes it. */
+struct picks {
+	uint32_t index[LANES];
+	lane present;
+};
+
+CCP_INLINE struct picks picks_of(const uint32_t *slots)
+{
+	struct picks picks;
+	real present[LANES];
+	for (int k = 0; k < LANES; k++) {
+		picks.index[k] = slots[k] == CCP_EMPTY_SLOT ? 0 : slots[k];
+		present[k] = slots[k] == CCP_EMPTY_SLOT ? 0 : 1;
+	}
+	picks.present = lane_load(present);
+	return picks;
+}
+
+/* A contact of the problem, without its r. */
+CCP_INLINE struct contact gather_contact(const struct ccp_problem *problem,
+                                         const struct picks *picks)
+{
+	return (struct contact){
+		.normal = gather_vecs(problem->normal, picks->index, 1),
+		.arm = gather_reals(problem->arm, picks->index),
+		.friction = problem->friction ? gather_reals(problem->friction, picks->index) : lane_of(0),
+	};
+}
+
+CCP_INLINE struct triple gather_present(const vec3 *from, const struct picks *picks, double unit)
+{
+	return triple_scale(gather_vecs(from, picks->index, 1 / unit), picks->present);
+}
+
+/* The sums of struct ccp_measure, a lane at a time. */
+struct tally {
+	lane correction, active, complementarity, energy, work;
+};
+
+CCP_INLINE void tally_contact(struct tally *tally, const struct contact *c, struct triple impulse,
+                              struct pair_state state, lane convex)
+{
+	const struct triple u = contact_velocity(c, state.motion);
+	const struct metric block = contact_block(c, state.linear, state.rim);
+	const struct triple solved = contact_update(c, impulse, u, block, lane_of(1), convex);
+	const lane load = triple_dot(impulse, c->normal);
+	const lane_mask active = load + triple_dot(solved, c->normal) > 0;
+	tally->correction += correction_square(block, c->normal, triple_sub(solved, impulse));
+	tally->active += lane_select(active, lane_of(1), lane_of(0));
+	tally->complementarity += triple_dot(impulse, u) + (1 - convex) * load * contact_dilation(c, u);
+	tally->energy += triple_dot(impulse, triple_sub(u, c->r));
+	tally->work += triple_dot(impulse, c->r);
+}
+
+CCP_INLINE struct ccp_measure tally_sum(const struct tally *tally)
+{
+	return (struct ccp_measure){lane_sum(tally->correction), lane_sum(tally->active),
+	                            lane_sum(tally->complementarity), lane_sum(tally->energy),
+	                            lane_sum(tally->work)};
+}

@@ -1,0 +1,21 @@
+/* The CPU back end's state. */
+#pragma once
+
+#include "backend/cpu/kernels.h"
+
+struct ccp_cpu {
+	struct ccp_layout layout;
+	const struct ccp_kernels *kernels;
+	bool backwards; /* flips with every pass */
+	/* One of each for every task, to be added up in order. */
+	struct ccp_sums *sums;
+	struct ccp_measure *measures;
+};
+
+/* Zeroes the records of walls and blanks, and stops the hubs' copies. */
+void ccp_cpu_clear_extras(const struct ccp_layout *layout, const struct ccp_kernels *kernels,
+                          void *records);
+
+struct ccp_measure ccp_measures_add(const struct ccp_measure *parts, size_t count);
+
+bool ccp_cpu_finish(void *device, int iterate, struct ccp_solution *solution);

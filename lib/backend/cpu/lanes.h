@@ -1,0 +1,153 @@
+/* The vector type of a *.simd.c file: floats if it defines CCP_SINGLE, else doubles. */
+#pragma once
+
+#include "base/threads.h"
+#include "base/vec.h"
+
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#ifdef CCP_SINGLE
+typedef float real;
+typedef int32_t real_bits;
+#define TINY 1e-30F
+#if defined(__AVX512F__)
+#define LANES 16
+#define NATIVE(operation) _mm512_##operation##_ps
+#elif defined(__AVX2__)
+#define LANES 8
+#define NATIVE(operation) _mm256_##operation##_ps
+#elif defined(__SSE2__)
+#define LANES 4
+#define NATIVE(operation) _mm_##operation##_ps
+#endif
+#else
+typedef double real;
+typedef int64_t real_bits;
+#define TINY 1e-280
+#if defined(__AVX512F__)
+#define LANES 8
+#define NATIVE(operation) _mm512_##operation##_pd
+#elif defined(__AVX2__)
+#define LANES 4
+#define NATIVE(operation) _mm256_##operation##_pd
+#endif
+#endif
+
+#ifndef LANES
+#define LANES 4
+#endif
+
+#define LANE_TINY lane_of(TINY)
+#define CCP_UNROLL CCP_PRAGMA(GCC unroll 16)
+
+typedef real lane __attribute__((vector_size(LANES * sizeof(real))));
+typedef real_bits lane_mask __attribute__((vector_size(LANES * sizeof(real))));
+
+CCP_INLINE lane lane_of(real value)
+{
+	return value - (lane){0};
+}
+
+CCP_INLINE lane lane_load(const real *from)
+{
+	lane values;
+	memcpy(&values, from, sizeof values);
+	return values;
+}
+
+CCP_INLINE void lane_store(real *to, lane values)
+{
+	memcpy(to, &values, sizeof values);
+}
+
+CCP_INLINE lane lane_select(lane_mask mask, lane yes, lane no)
+{
+	return (lane)((mask & (lane_mask)yes) | (~mask & (lane_mask)no));
+}
+
+CCP_INLINE lane lane_min(lane a, lane b)
+{
+#ifdef NATIVE
+	return NATIVE(min)(a, b);
+#else
+	return lane_select(a < b, a, b);
+#endif
+}
+
+CCP_INLINE lane lane_max(lane a, lane b)
+{
+#ifdef NATIVE
+	return NATIVE(max)(a, b);
+#else
+	return lane_select(a > b, a, b);
+#endif
+}
+
+/* One Newton step doubles the correct bits of a guess at 1 / sqrt(a). */
+CCP_INLINE lane refine_rsqrt(lane a, lane guess)
+{
+	return guess + (guess * (real)0.5) * (1 - (a * guess) * guess);
+}
+
+/* 1 / sqrt(a) to rounding, for a of at least TINY. */
+CCP_INLINE lane lane_rsqrt(lane a)
+{
+#if defined(__AVX512F__) && defined(CCP_SINGLE)
+	return refine_rsqrt(a, NATIVE(rsqrt14)(a));
+#elif defined(__AVX512F__)
+	return refine_rsqrt(a, refine_rsqrt(a, NATIVE(rsqrt14)(a)));
+#elif defined(NATIVE)
+	return 1 / NATIVE(sqrt)(a);
+#else
+	for (int k = 0; k < LANES; k++)
+		a[k] = (real)sqrt((double)a[k]);
+	return 1 / a;
+#endif
+}
+
+CCP_INLINE double lane_sum(lane a)
+{
+	double sum = 0;
+	for (int k = 0; k < LANES; k++)
+		sum += (double)a[k];
+	return sum;
+}
+
+/* Bit k is set where a[k] < b[k]. */
+CCP_INLINE unsigned lane_less_bits(lane a, lane b)
+{
+#if defined(__AVX512F__) && defined(CCP_SINGLE)
+	return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+#elif defined(__AVX512F__)
+	return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ);
+#elif defined(NATIVE)
+	return (unsigned)NATIVE(movemask)((lane)(a < b));
+#else
+	unsigned bits = 0;
+	for (int k = 0; k < LANES; k++)
+		bits |= (unsigned)(a[k] < b[k]) << k;
+	return bits;
+#endif
+}
+
+/* Stores the chosen lanes side by side. It may write a whole vector's length. */
+CCP_INLINE void lane_store_chosen(void *to, lane values, unsigned bits)
+{
+#ifdef __AVX512F__
+	values = NATIVE(maskz_compress)(bits & ((1U << LANES) - 1), values);
+	memcpy(to, &values, sizeof values);
+#else
+	real each[LANES];
+	lane_store(each, values);
+	CCP_UNROLL
+	for (int k = 0; k < LANES; k++) {
+		memcpy(to, &each[k], sizeof(real));
+		to = (char *)to + (bits >> k & 1) * sizeof(real);
+	}
+#endif
+}

@@ -1,0 +1,243 @@
+/* The CPU back end: each pass runs a kernel over the tasks of the schedule. */
+#include "backend/cpu/device.h"
+#include "backend/cpu/tasks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct pass {
+	struct ccp_cpu *cpu;
+	const struct ccp_update *update;
+	int iterate;
+	const vec3 *start;
+};
+
+static void run(ccp_task_function *function, struct pass pass)
+{
+	pass.cpu->backwards = !pass.cpu->backwards;
+	ccp_tasks_run(&pass.cpu->layout.schedule, pass.cpu->backwards, function, &pass);
+}
+
+static struct ccp_span copies_of(const struct ccp_cpu *cpu)
+{
+	return (struct ccp_span){cpu->layout.schedule.first_copy, cpu->layout.schedule.first_blank};
+}
+
+void ccp_cpu_clear_extras(const struct ccp_layout *layout, const struct ccp_kernels *kernels,
+                          void *records)
+{
+	const struct ccp_schedule *s = &layout->schedule;
+	const size_t size = CCP_RECORD * kernels->real_size;
+	memset((char *)records + s->bodies * size, 0, (s->records - s->bodies) * size);
+	kernels->stop_copies(layout, records);
+}
+
+static void respond_task(void *context, size_t task)
+{
+	const struct pass *pass = context;
+	const struct ccp_layout *layout = &pass->cpu->layout;
+	pass->cpu->kernels->stop_bodies(layout, layout->iterates[pass->iterate].records,
+	                                ccp_task_bodies(&layout->schedule, task));
+	pass->cpu->kernels->respond(layout, task, pass->iterate);
+}
+
+static void pack_task(void *context, size_t task)
+{
+	const struct pass *pass = context;
+	pass->cpu->kernels->pack(&pass->cpu->layout, task, pass->start);
+	respond_task(context, task);
+}
+
+static void rebuild(ccp_task_function *function, struct pass pass)
+{
+	const struct ccp_layout *layout = &pass.cpu->layout;
+	ccp_cpu_clear_extras(layout, pass.cpu->kernels, layout->iterates[pass.iterate].records);
+	run(function, pass);
+	pass.cpu->kernels->average_copies(layout, layout->iterates[pass.iterate].records);
+}
+
+static void respond(void *device, int iterate)
+{
+	rebuild(respond_task, (struct pass){device, .iterate = iterate});
+}
+
+static void extrapolate(const struct ccp_cpu *cpu, const struct ccp_update *update, void *to,
+                        struct ccp_span records)
+{
+	const struct ccp_iterate *x = cpu->layout.iterates;
+	cpu->kernels->extrapolate(to, x[update->from].records, x[update->behind].records,
+	                          update->momentum, records);
+}
+
+static struct ccp_sums add_sums(const struct ccp_cpu *cpu)
+{
+	struct ccp_sums total = {0};
+	for (size_t task = 0; task < cpu->layout.schedule.tasks; task++) {
+		total.correction += cpu->sums[task].correction;
+		total.change += cpu->sums[task].change;
+		total.own += cpu->sums[task].own;
+		total.reversal += cpu->sums[task].reversal;
+		total.energy += cpu->sums[task].energy;
+	}
+	return total;
+}
+
+static void sweep_task(void *context, size_t task)
+{
+	const struct pass *pass = context;
+	const struct ccp_layout *layout = &pass->cpu->layout;
+	extrapolate(pass->cpu, pass->update, layout->iterates[pass->update->to].records,
+	            ccp_task_bodies(&layout->schedule, task));
+	pass->cpu->kernels->sweep(layout, task, pass->update, &pass->cpu->sums[task]);
+}
+
+static struct ccp_sums sweep(void *device, const struct ccp_update *update)
+{
+	struct ccp_cpu *cpu = device;
+	void *records = cpu->layout.iterates[update->to].records;
+	extrapolate(cpu, update, records, copies_of(cpu));
+	run(sweep_task, (struct pass){cpu, update});
+	cpu->kernels->average_copies(&cpu->layout, records);
+	return add_sums(cpu);
+}
+
+static void start_descent(const struct ccp_cpu *cpu, const struct ccp_update *update,
+                          struct ccp_span records)
+{
+	const size_t size = CCP_RECORD * cpu->kernels->real_size;
+	extrapolate(cpu, update, cpu->layout.seen, records);
+	memcpy((char *)cpu->layout.iterates[update->to].records + records.begin * size,
+	       (char *)cpu->layout.seen + records.begin * size, (records.end - records.begin) * size);
+}
+
+static void descend_task(void *context, size_t task)
+{
+	const struct pass *pass = context;
+	const struct ccp_layout *layout = &pass->cpu->layout;
+	start_descent(pass->cpu, pass->update, ccp_task_bodies(&layout->schedule, task));
+	pass->cpu->kernels->descend(layout, task, pass->update, &pass->cpu->sums[task]);
+}
+
+static void energy_task(void *context, size_t task)
+{
+	const struct pass *pass = context;
+	const struct ccp_layout *layout = &pass->cpu->layout;
+	pass->cpu->sums[task].energy =
+		pass->cpu->kernels->energy(layout->iterates[pass->update->to].records, layout->seen,
+	                               ccp_task_bodies(&layout->schedule, task));
+}
+
+static struct ccp_sums descend(void *device, const struct ccp_update *update)
+{
+	struct ccp_cpu *cpu = device;
+	void *records = cpu->layout.iterates[update->to].records;
+	start_descent(cpu, update, copies_of(cpu));
+	run(descend_task, (struct pass){cpu, update});
+	cpu->kernels->average_copies(&cpu->layout, records);
+	run(energy_task, (struct pass){cpu, update});
+	struct ccp_sums sums = add_sums(cpu);
+	sums.energy += cpu->kernels->energy(records, cpu->layout.seen, copies_of(cpu));
+	return sums;
+}
+
+static void shift_task(void *context, size_t task)
+{
+	const struct pass *pass = context;
+	pass->cpu->kernels->shift(&pass->cpu->layout, task, pass->iterate);
+}
+
+static void shift(void *device, int iterate)
+{
+	run(shift_task, (struct pass){device, .iterate = iterate});
+}
+
+static void measure_task(void *context, size_t task)
+{
+	const struct pass *pass = context;
+	pass->cpu->kernels->measure(&pass->cpu->layout, task, pass->iterate,
+	                            &pass->cpu->measures[task]);
+}
+
+struct ccp_measure ccp_measures_add(const struct ccp_measure *parts, size_t count)
+{
+	struct ccp_measure total = {0};
+	for (size_t i = 0; i < count; i++) {
+		total.correction += parts[i].correction;
+		total.active += parts[i].active;
+		total.complementarity += parts[i].complementarity;
+		total.energy += parts[i].energy;
+		total.work += parts[i].work;
+	}
+	return total;
+}
+
+static struct ccp_measure measure(void *device, int iterate)
+{
+	struct ccp_cpu *cpu = device;
+	run(measure_task, (struct pass){cpu, .iterate = iterate});
+	return ccp_measures_add(cpu->measures, cpu->layout.schedule.tasks);
+}
+
+static void close_cpu(void *device)
+{
+	struct ccp_cpu *cpu = device;
+	struct ccp_layout *layout = &cpu->layout;
+	for (int i = 0; i < CCP_MOST_ITERATES; i++) {
+		free(layout->iterates[i].impulses);
+		free(layout->iterates[i].records);
+	}
+	free(layout->contacts);
+	ccp_schedule_free(&layout->schedule);
+	free(cpu);
+}
+
+static bool allocate(struct ccp_cpu *cpu, const struct ccp_request *request)
+{
+	struct ccp_layout *layout = &cpu->layout;
+	struct ccp_schedule *s = &layout->schedule;
+	const size_t real = cpu->kernels->real_size;
+	const size_t slots = s->batches * CCP_BATCH;
+	layout->ends = ccp_pool_take(&s->pool, s->batches, sizeof *layout->ends);
+	layout->shifts = request->shifts ? ccp_pool_take(&s->pool, slots, real) : NULL;
+	layout->seen =
+		request->descends ? ccp_pool_take_zeroed(&s->pool, s->records, CCP_RECORD * real) : NULL;
+	cpu->sums = ccp_pool_take(&s->pool, s->tasks, sizeof *cpu->sums);
+	cpu->measures = ccp_pool_take(&s->pool, s->tasks, sizeof *cpu->measures);
+	/* These are not in the pool because `finish` reuses their memory. */
+	layout->contacts = ccp_alloc(slots, CCP_CONTACT_REALS * real);
+	for (struct ccp_iterate *x = layout->iterates; x != layout->iterates + request->iterates; x++) {
+		x->impulses = ccp_alloc(slots, CCP_IMPULSE_REALS * real);
+		x->records = ccp_alloc(s->records, CCP_RECORD * real);
+		if (!x->impulses || !x->records)
+			return false;
+		ccp_cpu_clear_extras(layout, cpu->kernels, x->records);
+	}
+	return layout->contacts && !s->pool.failed;
+}
+
+static void *open_cpu(const struct ccp_problem *problem, const struct ccp_request *request)
+{
+	struct ccp_cpu *cpu = calloc(1, sizeof *cpu);
+	if (!cpu)
+		return NULL;
+	cpu->layout.problem = problem;
+	cpu->kernels =
+		request->single ? CCP_PICK_ISA(ccp_single_kernels) : CCP_PICK_ISA(ccp_double_kernels);
+	if (!ccp_schedule_make(&cpu->layout.schedule, problem) || !allocate(cpu, request)) {
+		close_cpu(cpu);
+		return NULL;
+	}
+	rebuild(pack_task, (struct pass){cpu, .start = request->start});
+	return cpu;
+}
+
+const struct ccp_backend ccp_cpu_backend = {
+	.open = open_cpu,
+	.close = close_cpu,
+	.sweep = sweep,
+	.descend = descend,
+	.respond = respond,
+	.shift = shift,
+	.measure = measure,
+	.finish = ccp_cpu_finish,
+};

@@ -1,0 +1,191 @@
+/* Between records, which hold one body, and lanes, which hold one component of several contacts.
+ *
+ * Hardware gathers are slow, so whole records are loaded and shuffled. The two bodies of a contact
+ * are combined first, which halves the shuffles. A pile is eight vectors that hold LANES records
+ * between them, in quads of x, y, z and a coefficient. */
+#pragma once
+
+#include "backend/cpu/kernels.h"
+#include "backend/cpu/lanes.h"
+#include "physics/contact.h"
+
+#if defined(__clang__) || __GNUC__ >= 12
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (lane_mask){__VA_ARGS__})
+#endif
+
+/* The same pattern in each quad of a vector. */
+#if LANES == 4
+#define QUADS(i, j, k, l) i, j, k, l
+#elif LANES == 8
+#define QUADS(i, j, k, l) i, j, k, l, (i) + 4, (j) + 4, (k) + 4, (l) + 4
+#define EVEN_QUADS 0, 1, 2, 3, 8, 9, 10, 11
+#define ODD_QUADS 4, 5, 6, 7, 12, 13, 14, 15
+#else
+#define QUADS(i, j, k, l)                                                                          \
+	i, j, k, l, (i) + 4, (j) + 4, (k) + 4, (l) + 4, (i) + 8, (j) + 8, (k) + 8, (l) + 8, (i) + 12,  \
+		(j) + 12, (k) + 12, (l) + 12
+#define EVEN_QUADS 0, 1, 2, 3, 16, 17, 18, 19, 8, 9, 10, 11, 24, 25, 26, 27
+#define ODD_QUADS 4, 5, 6, 7, 20, 21, 22, 23, 12, 13, 14, 15, 28, 29, 30, 31
+#endif
+
+enum { PILE = 8 };
+
+/* Vector k of the pile of the records that `index` lists. */
+CCP_INLINE lane pile_load(const real *records, const uint32_t *index, int k)
+{
+#if LANES == 4
+	return lane_load(records + (size_t)index[k % 4] * CCP_RECORD + (size_t)(k / 4 * 4));
+#elif LANES == 8
+	return lane_load(records + (size_t)index[k] * CCP_RECORD);
+#else
+	const __m256 low = _mm256_load_ps(records + (size_t)index[k] * CCP_RECORD);
+	const __m256 high = _mm256_load_ps(records + (size_t)index[k + PILE] * CCP_RECORD);
+	return _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+#endif
+}
+
+CCP_INLINE void pile_store(real *records, const uint32_t *index, int k, lane values)
+{
+#if LANES == 4
+	lane_store(records + (size_t)index[k % 4] * CCP_RECORD + (size_t)(k / 4 * 4), values);
+#elif LANES == 8
+	lane_store(records + (size_t)index[k] * CCP_RECORD, values);
+#else
+	_mm256_store_ps(records + (size_t)index[k] * CCP_RECORD, _mm512_castps512_ps256(values));
+	_mm256_store_pd((void *)(records + (size_t)index[k + PILE] * CCP_RECORD),
+	                _mm512_extractf64x4_pd(_mm512_castps_pd(values), 1));
+#endif
+}
+
+/* Body a's sign in a twist: its velocity counts against b's, and all else with it. */
+CCP_INLINE lane pile_signs(int k)
+{
+	lane signs = lane_of(1);
+	CCP_UNROLL
+	for (int i = 0; i < LANES; i++)
+		signs[i] = (LANES == 4 ? k < 4 && i < 3 : i % CCP_RECORD < 3) ? -1 : 1;
+	return signs;
+}
+
+CCP_INLINE void transpose_quads(lane v[4])
+{
+	const lane low01 = SHUFFLE(v[0], v[1], QUADS(0, LANES, 1, LANES + 1));
+	const lane high01 = SHUFFLE(v[0], v[1], QUADS(2, LANES + 2, 3, LANES + 3));
+	const lane low23 = SHUFFLE(v[2], v[3], QUADS(0, LANES, 1, LANES + 1));
+	const lane high23 = SHUFFLE(v[2], v[3], QUADS(2, LANES + 2, 3, LANES + 3));
+	v[0] = SHUFFLE(low01, low23, QUADS(0, 1, LANES, LANES + 1));
+	v[1] = SHUFFLE(low01, low23, QUADS(2, 3, LANES + 2, LANES + 3));
+	v[2] = SHUFFLE(high01, high23, QUADS(0, 1, LANES, LANES + 1));
+	v[3] = SHUFFLE(high01, high23, QUADS(2, 3, LANES + 2, LANES + 3));
+}
+
+/* Sorts the records' first quads from their second ones. It is its own inverse. */
+CCP_INLINE void exchange_quads(lane v[PILE])
+{
+#if LANES > 4
+	CCP_UNROLL
+	for (int k = 0; k < 4; k++) {
+		const lane even = SHUFFLE(v[k], v[k + 4], EVEN_QUADS);
+		v[k + 4] = SHUFFLE(v[k], v[k + 4], ODD_QUADS);
+		v[k] = even;
+	}
+#else
+	(void)v;
+#endif
+}
+
+/* The two bodies of each lane's contact. */
+struct ends {
+	const uint32_t *a, *b;
+};
+
+struct pair_state {
+	struct twist motion;
+	lane linear, rim; /* the sums of the coefficients */
+};
+
+CCP_INLINE struct pair_state gather(const real *records, struct ends ends)
+{
+	lane v[PILE];
+	CCP_UNROLL
+	for (int k = 0; k < PILE; k++)
+		v[k] = pile_load(records, ends.b, k) + pile_signs(k) * pile_load(records, ends.a, k);
+	transpose_quads(v);
+	transpose_quads(v + 4);
+	exchange_quads(v);
+	return (struct pair_state){{{v[0], v[1], v[2]}, {v[4], v[5], v[6]}}, v[3], v[7]};
+}
+
+/* Each record gains its coefficients times the load. */
+CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
+{
+	lane v[PILE] = {load.linear.x, load.linear.y, load.linear.z, {0},
+	                load.rim.x,    load.rim.y,    load.rim.z,    {0}};
+	exchange_quads(v);
+	transpose_quads(v);
+	transpose_quads(v + 4);
+	CCP_UNROLL
+	for (int k = 0; k < PILE; k++) {
+		const lane a = pile_load(records, ends.a, k);
+		const lane b = pile_load(records, ends.b, k);
+		pile_store(records, ends.a, k,
+		           a + SHUFFLE(a, a, QUADS(3, 3, 3, 3)) * (pile_signs(k) * v[k]));
+		pile_store(records, ends.b, k, b + SHUFFLE(b, b, QUADS(3, 3, 3, 3)) * v[k]);
+	}
+}
+
+/* One vec3 into a quad; its fourth value is 0. */
+typedef real quad __attribute__((vector_size(4 * sizeof(real))));
+typedef double wide_quad __attribute__((vector_size(4 * sizeof(double))));
+
+CCP_INLINE wide_quad load_vec(const vec3 *from)
+{
+#if defined(__AVX512F__)
+	return _mm256_maskz_loadu_pd(7, from);
+#elif defined(__AVX2__)
+	return _mm256_maskload_pd(&from->x, _mm256_set_epi64x(0, -1, -1, -1));
+#else
+	return (wide_quad){from->x, from->y, from->z, 0};
+#endif
+}
+
+/* The vec3s that `index` lists, times `scale`, which is applied in double. */
+CCP_INLINE struct triple gather_vecs(const vec3 *from, const uint32_t *index, double scale)
+{
+	lane v[4];
+	CCP_UNROLL
+	for (int k = 0; k < 4; k++) {
+#if LANES == 4
+		v[k] = __builtin_convertvector(load_vec(from + index[k]) * scale, quad);
+#elif !defined(__AVX512F__)
+		v[k] = _mm256_set_m128(_mm256_cvtpd_ps(load_vec(from + index[k + 4]) * scale),
+		                       _mm256_cvtpd_ps(load_vec(from + index[k]) * scale));
+#else
+		const __m512d low =
+			scale * _mm512_insertf64x4(_mm512_castpd256_pd512(load_vec(from + index[k])),
+		                               load_vec(from + index[k + 4]), 1);
+#if LANES == 8
+		v[k] = low;
+#else
+		const __m512d high =
+			scale * _mm512_insertf64x4(_mm512_castpd256_pd512(load_vec(from + index[k + 8])),
+		                               load_vec(from + index[k + 12]), 1);
+		v[k] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)),
+		                          _mm512_cvtpd_ps(high), 1);
+#endif
+#endif
+	}
+	transpose_quads(v);
+	return (struct triple){v[0], v[1], v[2]};
+}
+
+CCP_INLINE lane gather_reals(const double *from, const uint32_t *index)
+{
+	lane values = {0};
+	CCP_UNROLL
+	for (int k = 0; k < LANES; k++)
+		values[k] = (real)from[index[k]];
+	return values;
+}

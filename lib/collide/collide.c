@@ -1,0 +1,59 @@
+#include "collide/collide.h"
+
+#include "collide/walls.h"
+#include "collide/warm.h"
+#include "frame/runaway.h"
+#include "frame/stage.h"
+#include "space/morton.h"
+
+#include <stdlib.h>
+
+static bool find_contacts(struct ccp_frame *frame, const uint32_t *seam,
+                          struct ccp_contact_index *index, struct ccp_error *err)
+{
+	struct ccp_envelope envelope;
+	struct ccp_links links = {0};
+	bool ok = ccp_envelope_open(&envelope, frame);
+	if (ok) {
+		ccp_walls_push(frame, &envelope);
+		ok = ccp_links_find(&links, &envelope, seam) && ccp_walls_link(frame, &envelope, &links);
+	}
+	ok = ok ? ccp_contacts_make(frame, &envelope, &links, index, err) : CCP_FAIL_MEMORY(err);
+	ccp_links_free(&links);
+	ccp_envelope_close(&envelope);
+	return ok;
+}
+
+static bool sort_and_find(struct ccp_frame *frame, const struct ccp_legacy *legacy,
+                          struct ccp_error *err)
+{
+	const struct ccp_bodies bodies = ccp_bodies_of(frame);
+	struct ccp_contact_index index = {0};
+	struct ccp_pool pool = {0};
+	uint32_t *order = ccp_pool_take(&pool, bodies.count, sizeof *order);
+	uint32_t *seam = ccp_pool_take(&pool, bodies.count, sizeof *seam);
+	const bool sorted =
+		!pool.failed && ccp_morton_order(bodies.position, bodies.id, bodies.count, order, seam);
+	const bool ok = (sorted || CCP_FAIL_MEMORY(err)) &&
+	                ccp_table_reorder(&frame->tables[CCP_BODIES], order, err) &&
+	                find_contacts(frame, seam, &index, err) &&
+	                ccp_legacy_bequeath(legacy, order, index, frame, err);
+	free(index.first);
+	free(index.other);
+	ccp_pool_release(&pool);
+	return ok;
+}
+
+bool ccp_collide(struct ccp_frame *frame, struct ccp_error *err)
+{
+	if (ccp_rows(frame, CCP_WALLS) > CCP_MOST_ROWS / WALL_FEATURES)
+		return CCP_FAIL(err, "%zu walls are too many", ccp_rows(frame, CCP_WALLS));
+	if (!ccp_frame_rewind(frame, CCP_AT_START, err) || !ccp_check_runaway(frame, err))
+		return false;
+	struct ccp_legacy legacy;
+	const bool ok = ccp_legacy_take(&legacy, frame, err) && sort_and_find(frame, &legacy, err);
+	ccp_legacy_free(&legacy);
+	if (ok)
+		ccp_frame_set_stage(frame, CCP_COLLIDED);
+	return ok;
+}

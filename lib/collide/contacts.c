@@ -1,0 +1,112 @@
+#include "collide/contacts.h"
+
+#include "collide/walls.h"
+
+#include <stdlib.h>
+
+struct maker {
+	const struct ccp_envelope *envelope;
+	struct ccp_bodies bodies;
+	struct ccp_walls walls;
+	struct ccp_contacts contacts;
+	struct ccp_pair *rows;
+	struct ccp_contact_index index;
+};
+
+CCP_INLINE void make_pair_contact(const struct maker *m, size_t c, uint32_t a, uint32_t b)
+{
+	const vec3 apart = vec_sub(m->bodies.position[b], m->bodies.position[a]);
+	const double distance = vec_length(apart);
+	const double radii = m->bodies.radius[a] + m->bodies.radius[b];
+	m->rows[c] = (struct ccp_pair){a, b};
+	m->contacts.a[c] = m->bodies.id[a];
+	m->contacts.b[c] = m->bodies.id[b];
+	m->contacts.feature[c] = 0;
+	m->contacts.gap[c] = distance - radii;
+	m->contacts.normal[c] = distance > 0 ? vec_scale(apart, 1 / distance) : vec_of(0, 0, 1);
+	m->contacts.point[c] =
+		vec_add_scaled(m->bodies.position[a], apart, m->bodies.radius[a] / radii);
+}
+
+static void make_wall_contact(const struct maker *m, size_t c, uint32_t body, uint32_t partner)
+{
+	const size_t wall = (partner - m->bodies.count) / WALL_FEATURES;
+	const int feature = (int)((partner - m->bodies.count) % WALL_FEATURES);
+	const struct touch touch = ccp_wall_contact(&m->walls, wall, feature, m->envelope, body);
+	m->rows[c] = (struct ccp_pair){(uint32_t)(m->bodies.count + wall), body};
+	m->contacts.a[c] = m->walls.id[wall];
+	m->contacts.b[c] = m->bodies.id[body];
+	m->contacts.feature[c] = feature;
+	m->contacts.gap[c] = touch.gap;
+	m->contacts.normal[c] = touch.normal;
+	m->contacts.point[c] =
+		vec_add_scaled(m->bodies.position[body], touch.normal, -m->bodies.radius[body]);
+}
+
+static void index_bin(struct ccp_contact_index index, const struct ccp_bin *bin, uint32_t start)
+{
+	const uint32_t end = start + (uint32_t)bin->links.count;
+	for (size_t body = bin->bodies.begin; body < bin->bodies.end; body++)
+		index.first[body] = end;
+	for (uint32_t c = end; c-- > start;) {
+		index.first[bin->links.at[c - start].body] = c;
+		index.other[c] = bin->links.at[c - start].other;
+	}
+	/* A body without contacts starts where the next one does. */
+	uint32_t next = end;
+	for (size_t body = bin->bodies.end; body-- > bin->bodies.begin;)
+		next = index.first[body] = index.first[body] < next ? index.first[body] : next;
+}
+
+static void make_bin(const struct maker *shared, const struct ccp_bin *bin, size_t start)
+{
+	const struct maker m = *shared;
+	const struct ccp_link_list links = bin->links;
+	for (size_t k = 0; k < links.count; k++) {
+		if (links.at[k].other < m.bodies.count)
+			make_pair_contact(&m, start + k, links.at[k].body, links.at[k].other);
+		else
+			make_wall_contact(shared, start + k, links.at[k].body, links.at[k].other);
+	}
+	index_bin(m.index, bin, (uint32_t)start);
+}
+
+static bool make_all(struct ccp_frame *frame, struct maker *m, const struct ccp_links *links,
+                     const size_t *starts, struct ccp_error *err)
+{
+	const size_t count = starts[links->count];
+	if (!ccp_table_create(frame, CCP_CONTACTS, count, err))
+		return false;
+	m->contacts = ccp_contacts_of(frame);
+	m->rows = ccp_add(frame, CCP_CONTACT_ROWS, err);
+	m->index.first = ccp_alloc(m->bodies.count + 1, sizeof *m->index.first);
+	m->index.other = ccp_alloc(count + 1, sizeof *m->index.other);
+	if (!m->rows || !m->index.first || !m->index.other)
+		return CCP_FAIL_MEMORY(err);
+
+	m->index.first[m->bodies.count] = (uint32_t)count;
+	m->index.other[count] = 0;
+	CCP_PARALLEL_TASKS(links->count)
+	for (size_t i = 0; i < links->count; i++)
+		make_bin(m, &links->bins[i], starts[i]);
+	return true;
+}
+
+bool ccp_contacts_make(struct ccp_frame *frame, const struct ccp_envelope *envelope,
+                       const struct ccp_links *links, struct ccp_contact_index *index,
+                       struct ccp_error *err)
+{
+	size_t *starts = ccp_alloc(links->count + 1, sizeof *starts);
+	if (!starts)
+		return CCP_FAIL_MEMORY(err);
+	starts[0] = 0;
+	for (size_t i = 0; i < links->count; i++)
+		starts[i + 1] = starts[i] + links->bins[i].links.count;
+
+	struct maker m = {
+		.envelope = envelope, .bodies = envelope->bodies, .walls = ccp_walls_of(frame)};
+	const bool ok = make_all(frame, &m, links, starts, err);
+	*index = m.index;
+	free(starts);
+	return ok;
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "solve/driver.h"
+
+/* If the frame asks for it, finds the least shift of the bodies that leaves no overlap at the end
+ * of the step. `change` is what the solved impulses did to the velocities. The outcome gains this
+ * solve's iterations, and falls short if it does. */
+bool ccp_post_stabilise(struct ccp_frame *frame, const struct ccp_job *solved, const vec3 *change,
+                        struct ccp_outcome *outcome, struct ccp_error *err);

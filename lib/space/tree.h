@@ -1,0 +1,52 @@
+/* Finds the overlapping pairs among balls in Morton order. Leaves are runs of the order, and boxes
+ * follow the balls, so neither the mix of sizes nor the empty space between them matters. */
+#pragma once
+
+#include "backend/cpu/isa.h"
+#include "base/memory.h"
+#include "base/threads.h"
+
+#include <stdint.h>
+
+enum { CCP_LEAF = 16, CCP_FAN = 8, CCP_TREE_LEVELS = 12 };
+
+/* The boxes of CCP_FAN consecutive leaves, or nodes of the level below. */
+struct ccp_node {
+	double low[3][CCP_FAN], high[3][CCP_FAN];
+};
+
+struct ccp_tree {
+	/* The caller fills these four. */
+	double *centre[3], *reach;
+	/* After the first search: the reach that each ball had in the last one. */
+	double *searched;
+
+	size_t balls, leaves, levels;
+	uint32_t *leaf_start; /* one more than there are leaves */
+	struct ccp_node *nodes[CCP_TREE_LEVELS];
+	size_t children[CCP_TREE_LEVELS];
+	struct ccp_pool pool;
+};
+
+/* A pair is its lower ball in the high half, and its higher ball in the low half. */
+struct ccp_pairs {
+	uint64_t *at;
+	size_t count, capacity;
+};
+
+/* All of these return false if memory runs out. `seam` is ccp_morton_order's. */
+bool ccp_tree_open(struct ccp_tree *tree, const uint32_t *seam, size_t balls);
+void ccp_tree_close(struct ccp_tree *tree);
+
+/* Fits the boxes to the balls. */
+void ccp_tree_fit(struct ccp_tree *tree);
+
+/* Call after a search, before changing any reach: the next search then finds only new pairs. */
+bool ccp_tree_mark_searched(struct ccp_tree *tree);
+
+/* The first search appends, in order, the pairs whose lower ball is in these leaves. A later one
+ * appends the new pairs of the leaves' grown balls; over all leaves each pair comes once. */
+typedef bool ccp_tree_search(const struct ccp_tree *tree, struct ccp_span leaves,
+                             struct ccp_pairs *pairs);
+
+CCP_DECLARE_FOR_ISAS(ccp_tree_search, ccp_tree_search);
