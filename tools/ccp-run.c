@@ -1,0 +1,42 @@
+#include "step/drive.h"
+#include "step/stepper.h"
+
+static const char program[] = "ccp-run";
+
+static bool open_stepper(void *context, struct ccp_error *err)
+{
+	struct ccp_stepper *stepper = context;
+	return ccp_solving_open(&stepper->solving, err);
+}
+
+static void close_stepper(void *context, struct ccp_error *err)
+{
+	struct ccp_stepper *stepper = context;
+	ccp_solving_close(&stepper->solving, program, err);
+}
+
+static bool step(struct ccp_frame *frame, void *context, struct ccp_error *err)
+{
+	return ccp_stepper_step(context, frame, err);
+}
+
+int main(int argc, char **argv)
+{
+	struct ccp_io io = {0};
+	struct ccp_schedule schedule = {0};
+	struct ccp_stepper stepper = {0};
+	struct ccp_error err = {0};
+	struct ccp_command command = {
+		.name = program,
+		.summary = "Take time steps, with the four stages in one process.",
+		.example = "ccp-init sediment count=200 | ccp-run -n 240 --every 40 | ccp-stats",
+		.groups = {CCP_DRIVER_GROUPS(&io, &schedule),
+	               CCP_STEPPER_GROUPS(&stepper),
+	               {ccp_timing_options, &io}},
+	};
+	const struct ccp_engine engine = {&stepper, open_stepper, close_stepper, step};
+	if (ccp_tool_start(&command, &io, argc, argv, &err) &&
+	    ccp_drive(&engine, &schedule, &io, &err) && io.timing)
+		ccp_stepper_print_timing(&stepper, program, stderr);
+	return ccp_error_report(program, &err);
+}
