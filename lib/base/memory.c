@@ -7,14 +7,22 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, WORTH_HUGE_PAGES = 64 << 10 };
 
-/* Sweeps and gathers over large arrays spend much of their time on TLB misses otherwise. */
+/* Sweeps and gathers spend much of their time on TLB misses otherwise. A step's arrays lie side by
+ * side, so the advice covers whole huge pages around the block; it is harmless to its neighbours.
+ */
 static void ask_for_huge_pages(char *block, size_t bytes)
 {
-	const size_t lead = -(uintptr_t)block % HUGE_PAGE;
-	if (bytes >= lead + HUGE_PAGE)
-		madvise(block + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+	static _Thread_local uintptr_t advised_from, advised_to;
+	const uintptr_t from = (uintptr_t)block / HUGE_PAGE * HUGE_PAGE;
+	const uintptr_t to = ((uintptr_t)block + bytes) / HUGE_PAGE * HUGE_PAGE + HUGE_PAGE;
+	if (bytes < WORTH_HUGE_PAGES || (from >= advised_from && to <= advised_to))
+		return;
+	madvise(block - (uintptr_t)block % HUGE_PAGE, to - from, MADV_HUGEPAGE);
+	const bool adjoins = from <= advised_to && to >= advised_from;
+	advised_from = adjoins && advised_from < from ? advised_from : from;
+	advised_to = adjoins && advised_to > to ? advised_to : to;
 }
 
 void *ccp_alloc(size_t count, size_t size)
@@ -73,5 +81,6 @@ void ccp_memory_keep_freed(void)
 	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, -1);
 	mallopt(M_ARENA_MAX, 1);
+	mallopt(M_TOP_PAD, 4 * HUGE_PAGE);
 #endif
 }

@@ -12,14 +12,16 @@ static bool find_contacts(struct ccp_frame *frame, const uint32_t *seam,
                           struct ccp_contact_index *index, struct ccp_error *err)
 {
 	struct ccp_envelope envelope;
-	struct ccp_links links = {0};
-	bool ok = ccp_envelope_open(&envelope, frame);
+	struct ccp_bins bins = {0};
+	bool ok = (ccp_envelope_open(&envelope, frame) || CCP_FAIL_MEMORY(err)) &&
+	          (envelope.surely_tame || ccp_check_runaway(frame, err));
 	if (ok) {
 		ccp_walls_push(frame, &envelope);
-		ok = ccp_links_find(&links, &envelope, seam) && ccp_walls_link(frame, &envelope, &links);
+		const bool linked =
+			ccp_links_find(&bins, &envelope, seam) && ccp_walls_link(frame, &envelope, &bins);
+		ok = linked ? ccp_contacts_make(frame, &envelope, &bins, index, err) : CCP_FAIL_MEMORY(err);
 	}
-	ok = ok ? ccp_contacts_make(frame, &envelope, &links, index, err) : CCP_FAIL_MEMORY(err);
-	ccp_links_free(&links);
+	ccp_bins_free(&bins);
 	ccp_envelope_close(&envelope);
 	return ok;
 }
@@ -48,7 +50,7 @@ bool ccp_collide(struct ccp_frame *frame, struct ccp_error *err)
 {
 	if (ccp_rows(frame, CCP_WALLS) > CCP_MOST_ROWS / WALL_FEATURES)
 		return CCP_FAIL(err, "%zu walls are too many", ccp_rows(frame, CCP_WALLS));
-	if (!ccp_frame_rewind(frame, CCP_AT_START, err) || !ccp_check_runaway(frame, err))
+	if (!ccp_frame_rewind(frame, CCP_AT_START, err))
 		return false;
 	struct ccp_legacy legacy;
 	const bool ok = ccp_legacy_take(&legacy, frame, err) && sort_and_find(frame, &legacy, err);

@@ -3,6 +3,7 @@
 #include "collide/walls.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct maker {
 	const struct ccp_envelope *envelope;
@@ -49,8 +50,8 @@ static void index_bin(struct ccp_contact_index index, const struct ccp_bin *bin,
 	for (size_t body = bin->bodies.begin; body < bin->bodies.end; body++)
 		index.first[body] = end;
 	for (uint32_t c = end; c-- > start;) {
-		index.first[bin->links.at[c - start].body] = c;
-		index.other[c] = bin->links.at[c - start].other;
+		index.first[ccp_link_body(bin->links.at[c - start])] = c;
+		index.other[c] = ccp_link_other(bin->links.at[c - start]);
 	}
 	/* A body without contacts starts where the next one does. */
 	uint32_t next = end;
@@ -61,51 +62,53 @@ static void index_bin(struct ccp_contact_index index, const struct ccp_bin *bin,
 static void make_bin(const struct maker *shared, const struct ccp_bin *bin, size_t start)
 {
 	const struct maker m = *shared;
-	const struct ccp_link_list links = bin->links;
+	const struct ccp_pairs links = bin->links;
 	for (size_t k = 0; k < links.count; k++) {
-		if (links.at[k].other < m.bodies.count)
-			make_pair_contact(&m, start + k, links.at[k].body, links.at[k].other);
+		const uint32_t body = ccp_link_body(links.at[k]);
+		const uint32_t other = ccp_link_other(links.at[k]);
+		if (other < m.bodies.count)
+			make_pair_contact(&m, start + k, body, other);
 		else
-			make_wall_contact(shared, start + k, links.at[k].body, links.at[k].other);
+			make_wall_contact(shared, start + k, body, other);
 	}
 	index_bin(m.index, bin, (uint32_t)start);
 }
 
-static bool make_all(struct ccp_frame *frame, struct maker *m, const struct ccp_links *links,
+static bool make_all(struct ccp_frame *frame, struct maker *m, const struct ccp_bins *bins,
                      const size_t *starts, struct ccp_error *err)
 {
-	const size_t count = starts[links->count];
+	const size_t count = starts[bins->count];
 	if (!ccp_table_create(frame, CCP_CONTACTS, count, err))
 		return false;
 	m->contacts = ccp_contacts_of(frame);
 	m->rows = ccp_add(frame, CCP_CONTACT_ROWS, err);
 	m->index.first = ccp_alloc(m->bodies.count + 1, sizeof *m->index.first);
-	m->index.other = ccp_alloc(count + 1, sizeof *m->index.other);
+	m->index.other = ccp_alloc(count + CCP_INDEX_WINDOW, sizeof *m->index.other);
 	if (!m->rows || !m->index.first || !m->index.other)
 		return CCP_FAIL_MEMORY(err);
 
 	m->index.first[m->bodies.count] = (uint32_t)count;
-	m->index.other[count] = 0;
-	CCP_PARALLEL_TASKS(links->count)
-	for (size_t i = 0; i < links->count; i++)
-		make_bin(m, &links->bins[i], starts[i]);
+	memset(m->index.other + count, 0, CCP_INDEX_WINDOW * sizeof *m->index.other);
+	CCP_PARALLEL_TASKS(bins->count)
+	for (size_t i = 0; i < bins->count; i++)
+		make_bin(m, &bins->at[i], starts[i]);
 	return true;
 }
 
 bool ccp_contacts_make(struct ccp_frame *frame, const struct ccp_envelope *envelope,
-                       const struct ccp_links *links, struct ccp_contact_index *index,
+                       const struct ccp_bins *bins, struct ccp_contact_index *index,
                        struct ccp_error *err)
 {
-	size_t *starts = ccp_alloc(links->count + 1, sizeof *starts);
+	size_t *starts = ccp_alloc(bins->count + 1, sizeof *starts);
 	if (!starts)
 		return CCP_FAIL_MEMORY(err);
 	starts[0] = 0;
-	for (size_t i = 0; i < links->count; i++)
-		starts[i + 1] = starts[i] + links->bins[i].links.count;
+	for (size_t i = 0; i < bins->count; i++)
+		starts[i + 1] = starts[i] + bins->at[i].links.count;
 
 	struct maker m = {
 		.envelope = envelope, .bodies = envelope->bodies, .walls = ccp_walls_of(frame)};
-	const bool ok = make_all(frame, &m, links, starts, err);
+	const bool ok = make_all(frame, &m, bins, starts, err);
 	*index = m.index;
 	free(starts);
 	return ok;

@@ -1,40 +1,48 @@
 #include "collide/envelope.h"
 
 #include "base/threads.h"
+#include "frame/runaway.h"
 #include "physics/motion.h"
-#include "physics/sphere.h"
 
-/* In radii. It bounds the contacts a body, however violent the scene. */
-static const double WIDEST_MARGIN = 4;
+/* In radii. To this comes h²g, which is what gravity alone changes in a step's travel. */
+static const double LEAST_MARGIN = 1e-3;
 
-static void set_margin(struct ccp_envelope *e, size_t body)
-{
-	e->margin[body] =
-		real_min((double)e->shove[body].margin, WIDEST_MARGIN) * e->bodies.radius[body];
-}
+/* In radii. A margin that grows by less is not passed on. */
+static const float QUIET = 0.02F;
 
-bool ccp_envelope_open(struct ccp_envelope *e, const struct ccp_frame *frame)
+/* A shove fades even along a line of light bodies pushed by a heavy one. */
+static const float FADING = 0.9F;
+
+bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *frame)
 {
 	const struct ccp_world world = ccp_world_of(frame);
 	const double h = world.time_step;
-	*e = (struct ccp_envelope){
-		.bodies = ccp_bodies_of(frame), .time_step = h, .sag = h * h * vec_length(world.gravity)};
-	const size_t count = e->bodies.count;
-	e->travel = ccp_pool_take(&e->pool, count, sizeof *e->travel);
-	e->margin = ccp_pool_take(&e->pool, count, sizeof *e->margin);
-	e->shove = ccp_pool_take(&e->pool, count, sizeof *e->shove);
-	e->next_shove = ccp_pool_take(&e->pool, count, sizeof *e->next_shove);
-	e->shoved = ccp_pool_take(&e->pool, count, sizeof *e->shoved);
-	if (e->pool.failed)
+	const double sag = 1 * h * h * vec_length(world.gravity);
+	struct ccp_envelope e = {.bodies = ccp_bodies_of(frame), .time_step = h};
+	const size_t count = e.bodies.count;
+	e.path = ccp_pool_take(&e.pool, count, sizeof *e.path);
+	e.travel = ccp_pool_take(&e.pool, count, sizeof *e.travel);
+	e.wall_clearance = ccp_pool_take(&e.pool, count, sizeof *e.wall_clearance);
+	e.shove = ccp_pool_take(&e.pool, count, sizeof *e.shove);
+	e.margin = ccp_pool_take(&e.pool, count, sizeof *e.margin);
+	e.mass_behind = ccp_pool_take(&e.pool, count, sizeof *e.mass_behind);
+	e.passed_on = ccp_pool_take(&e.pool, count, sizeof *e.passed_on);
+	*envelope = e;
+	if (e.pool.failed)
 		return false;
 
-	CCP_PARALLEL_FOR(count)
+	double extent = 0;
+#pragma omp parallel for firstprivate(e, world, h, sag) reduction(+ : extent) if (count > 4096)
 	for (size_t i = 0; i < count; i++) {
-		const double least = ccp_envelope_least_margin(e, i) / e->bodies.radius[i];
-		e->travel[i] = vec_scale(free_velocity(e->bodies.velocity[i], world.gravity, h), h);
-		e->shove[i] = e->next_shove[i] = (union ccp_shove){.margin = (float)least};
-		set_margin(e, i);
+		const double least = LEAST_MARGIN * e.bodies.radius[i] + sag;
+		const vec3 travel = vec_scale(free_velocity(e.bodies.velocity[i], world.gravity, h), h);
+		e.path[i] = (struct ccp_path){e.bodies.position[i], e.bodies.radius[i], travel, least};
+		e.travel[i] = (float)vec_length(travel);
+		extent += vec_dot(travel, travel) + vec_dot(e.bodies.position[i], e.bodies.position[i]);
+		e.margin[i] = (float)least;
+		e.shove[i] = (union ccp_shove){.margin = (float)least};
 	}
+	envelope->surely_tame = extent < CCP_RUNAWAY;
 	return true;
 }
 
@@ -43,37 +51,24 @@ void ccp_envelope_close(struct ccp_envelope *envelope)
 	ccp_pool_release(&envelope->pool);
 }
 
-double ccp_envelope_spin_travel(const struct ccp_envelope *e, size_t body)
+bool ccp_envelope_hop(struct ccp_envelope *envelope)
 {
-	const double rolling_share = SPHERE_INERTIA / (1 + SPHERE_INERTIA);
-	return rolling_share * e->time_step * e->bodies.radius[body] * vec_length(e->bodies.spin[body]);
-}
-
-void ccp_envelope_push(struct ccp_envelope *e, size_t body, double push, float mass)
-{
-	const double own_mass = e->bodies.mass[body];
-	const double stopped = real_min(push, vec_length(e->travel[body]));
-	const double shoved = push / (1 + own_mass / (double)mass);
-	const union ccp_shove shove = {
-		.mass = mass > (float)own_mass ? mass : (float)own_mass,
-		.margin = (float)(real_max(stopped, shoved) / e->bodies.radius[body]),
-	};
-	uint64_t *greatest = &e->next_shove[body].bits;
-	uint64_t seen = __atomic_load_n(greatest, __ATOMIC_RELAXED);
-	while (shove.bits > seen && !__atomic_compare_exchange_n(greatest, &seen, shove.bits, true,
-	                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-		continue;
-}
-
-bool ccp_envelope_hop(struct ccp_envelope *e)
-{
-	size_t grown = 0;
-#pragma omp parallel for reduction(+ : grown) if (e->bodies.count > 4096)
-	for (size_t i = 0; i < e->bodies.count; i++) {
-		e->shoved[i] = e->next_shove[i].margin > e->shove[i].margin;
-		grown += e->shoved[i];
-		e->shove[i] = e->next_shove[i];
-		set_margin(e, i);
+	const struct ccp_envelope e = *envelope;
+	const float quiet = (float)QUIET;
+	const float fading = (float)FADING;
+	int any = 0;
+#pragma omp parallel for simd firstprivate(e, quiet, fading)                                       \
+	reduction(|                                                                                    \
+              : any) if (parallel                                                                  \
+                         : e.bodies.count > 4096)
+	for (size_t i = 0; i < e.bodies.count; i++) {
+		const float margin = e.shove[i].margin;
+		const float passed_on = fading * margin;
+		const int is_news = margin - e.margin[i] > quiet * (float)e.bodies.radius[i];
+		e.passed_on[i] = (float)is_news * passed_on;
+		e.margin[i] = margin;
+		e.mass_behind[i] = e.shove[i].mass;
+		any |= is_news;
 	}
-	return grown > 0;
+	return any;
 }

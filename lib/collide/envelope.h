@@ -7,11 +7,19 @@
 #include "base/memory.h"
 #include "frame/views.h"
 
+/* A body's free path. Eight doubles, which pile_load takes at once. */
+struct ccp_path {
+	vec3 start;
+	double radius;
+	vec3 travel;
+	double least_margin;
+};
+
 /* Compares as one integer, margin first, so threads can raise it in any order. */
 union ccp_shove {
 	struct {
-		float mass;   /* the heaviest body behind the shove */
-		float margin; /* in radii of the shoved body */
+		float mass; /* the heaviest body behind the shove */
+		float margin;
 	};
 	uint64_t bits;
 };
@@ -19,11 +27,14 @@ union ccp_shove {
 struct ccp_envelope {
 	struct ccp_bodies bodies;
 	double time_step;
-	double sag; /* h²g: what gravity alone changes in a step's travel */
-	vec3 *travel;
-	double *margin;
-	union ccp_shove *shove, *next_shove;
-	uint8_t *shoved; /* by the last hop */
+	bool surely_tame; /* otherwise see ccp_check_runaway */
+	struct ccp_path *path;
+	float *travel;          /* its length */
+	float *wall_clearance;  /* at most the gap to any wall; set by ccp_walls_push */
+	union ccp_shove *shove; /* the greatest so far */
+	/* As of the last hop. */
+	float *margin, *mass_behind;
+	float *passed_on; /* how far the body pushes its neighbours, if that is news; else 0 */
 	struct ccp_pool pool;
 };
 
@@ -31,22 +42,29 @@ struct ccp_envelope {
 bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *frame);
 void ccp_envelope_close(struct ccp_envelope *envelope);
 
-/* How far the body's spin could carry it if its surface were stopped. */
-double ccp_envelope_spin_travel(const struct ccp_envelope *envelope, size_t body);
-
-/* Something of that mass moves `push` into a body. Threads may call this at once. */
-void ccp_envelope_push(struct ccp_envelope *envelope, size_t body, double push, float mass);
-
-/* Makes the pushes so far take effect. Returns whether any margin grew. */
+/* Makes the pushes so far take effect. Returns whether any is worth passing on. */
 bool ccp_envelope_hop(struct ccp_envelope *envelope);
 
-/* Against a wall a wide margin costs little, so there it has no limit. */
-static inline double ccp_envelope_wall_margin(const struct ccp_envelope *envelope, size_t body)
+/* Something of that mass moves `push` into a body. Threads may call this at once. */
+CCP_INLINE void ccp_envelope_push(const struct ccp_envelope *e, size_t body, float push, float mass)
 {
-	return (double)envelope->shove[body].margin * envelope->bodies.radius[body];
+	const float own_mass = (float)e->bodies.mass[body];
+	const float stopped = push < e->travel[body] ? push : e->travel[body];
+	const float shoved = push * (mass / (mass + own_mass));
+	const float heavier = mass > own_mass ? mass : own_mass;
+	const union ccp_shove shove = {.mass = shoved > stopped ? heavier : own_mass,
+	                               .margin = shoved > stopped ? shoved : stopped};
+	uint64_t *greatest = &e->shove[body].bits;
+	uint64_t seen = __atomic_load_n(greatest, __ATOMIC_RELAXED);
+	while (shove.bits > seen && !__atomic_compare_exchange_n(greatest, &seen, shove.bits, true,
+	                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+		continue;
 }
 
-static inline double ccp_envelope_least_margin(const struct ccp_envelope *envelope, size_t body)
+/* Against other bodies the margin has a limit, which bounds the contacts a body however violent the
+ * scene. Against walls it needs none. */
+CCP_INLINE double ccp_envelope_pair_margin(const struct ccp_envelope *e, size_t body)
 {
-	return 1e-3 * envelope->bodies.radius[body] + envelope->sag;
+	const double widest_in_radii = 4;
+	return real_min((double)e->margin[body], widest_in_radii * e->bodies.radius[body]);
 }

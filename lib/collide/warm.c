@@ -38,17 +38,22 @@ struct heirs {
 
 CCP_INLINE uint32_t find_contact(struct ccp_contact_index index, uint32_t body, uint32_t other)
 {
-	enum { STEPS_ALWAYS = 3 };
-	const uint32_t end = index.first[body + 1];
 	uint32_t at = index.first[body];
-	uint32_t length = end - at;
-	/* Most bodies have few contacts: a fixed number of halvings then needs no guess at a branch. */
-	for (int step = 0; step < STEPS_ALWAYS || length > 1; step++) {
-		const uint32_t half = length / 2;
-		at += index.other[at + half] <= other ? half : 0;
-		length -= half;
-	}
-	return ((at < end) & (index.other[at] == other)) ? at : CCP_NO_ROW;
+	uint32_t length = index.first[body + 1] - at;
+	for (; length > CCP_INDEX_WINDOW; length -= length / 2)
+		at += index.other[at + length / 2] <= other ? length / 2 : 0;
+
+	/* Most bodies have a few contacts: looking at a fixed number at once needs no branch. */
+	typedef uint32_t quad __attribute__((vector_size(4 * sizeof(uint32_t))));
+	quad window[2];
+	memcpy(window, index.other + at, sizeof window);
+	const quad hits = ((quad)(window[0] == other) & (quad){1, 2, 4, 8}) |
+	                  ((quad)(window[1] == other) & (quad){16, 32, 64, 128});
+	uint64_t halves[2];
+	memcpy(halves, &hits, sizeof halves);
+	const uint64_t bits = halves[0] | halves[1];
+	const uint32_t place = (uint32_t)__builtin_ctzll(bits | bits >> 32 | 1U << CCP_INDEX_WINDOW);
+	return place < length ? at + place : CCP_NO_ROW;
 }
 
 /* The new contact that continues an old one, and whether its a and b have changed places. */

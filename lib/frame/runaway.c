@@ -8,20 +8,15 @@ bool ccp_check_runaway(const struct ccp_frame *frame, struct ccp_error *err)
 {
 	const struct ccp_bodies bodies = ccp_bodies_of(frame);
 	const struct ccp_world world = ccp_world_of(frame);
-	const bool falls_away =
-		ccp_is_runaway(vec_scale(world.gravity, world.time_step * world.time_step));
-	const double scale = real_max(1, world.time_step);
-	size_t first = bodies.count;
-#pragma omp parallel for reduction(min : first) if (bodies.count > 4096)
+	const double h = world.time_step;
+	const vec3 fall = vec_scale(world.gravity, h);
 	for (size_t i = 0; i < bodies.count; i++)
-		if ((falls_away || ccp_is_runaway(bodies.position[i]) ||
-		     ccp_is_runaway(vec_scale(bodies.velocity[i], scale)) ||
-		     ccp_is_runaway(vec_scale(bodies.spin[i], scale))) &&
-		    i < first)
-			first = i;
-	return first == bodies.count ||
-	       CCP_FAIL(err,
-	                "step %" PRId64 ": body %" PRId64 " (%s) has blown up: its position or "
-	                "velocity is NaN or beyond 1e100",
-	                frame->step + 1, bodies.id[first], ccp_name(frame, bodies.name[first]));
+		if (!ccp_surely_tame(&fall, 1, h) || !ccp_surely_tame(&bodies.position[i], 1, 1) ||
+		    !ccp_surely_tame(&bodies.velocity[i], 1, h) || !ccp_surely_tame(&bodies.spin[i], 1, h))
+			return CCP_FAIL(err,
+			                "step %" PRId64 ": body %" PRId64 " (%s) has blown up: its position or "
+			                "velocity is NaN or beyond %g",
+			                frame->step + 1, bodies.id[i], ccp_name(frame, bodies.name[i]),
+			                CCP_RUNAWAY);
+	return true;
 }

@@ -3,10 +3,19 @@
 
 #include "frame/frame.h"
 
-/* Past this, squares and cubes overflow. NaN counts too. */
-CCP_INLINE bool ccp_is_runaway(vec3 value)
+/* Past this, squares and cubes overflow. */
+#define CCP_RUNAWAY 1e100
+
+/* Whether the vectors, also when multiplied by the time step, are within bounds all together. A sum
+ * is quick, and a NaN spoils it. */
+CCP_INLINE bool ccp_surely_tame(const vec3 *vectors, size_t count, double time_step)
 {
-	return !(fabs(value.x) + fabs(value.y) + fabs(value.z) < 1e100);
+	const double *values = (const double *)vectors;
+	double sum = 0;
+#pragma omp simd reduction(+ : sum)
+	for (size_t i = 0; i < 3 * count; i++)
+		sum += fabs(values[i]);
+	return sum * real_max(time_step, 1) < CCP_RUNAWAY;
 }
 
 /* Names the step and the first body whose position or motion has run away. */

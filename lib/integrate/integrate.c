@@ -4,7 +4,7 @@
 #include "frame/runaway.h"
 #include "frame/stage.h"
 #include "frame/views.h"
-#include "physics/motion.h"
+#include "integrate/move.h"
 
 /* While the time step has never changed, a product keeps rounding from adding up in the clock. */
 static double next_time(const struct ccp_frame *frame, double time_step)
@@ -21,15 +21,15 @@ bool ccp_integrate(struct ccp_frame *frame, struct ccp_error *err)
 	if (frame->step == INT64_MAX || !isfinite(next_time(frame, h)))
 		return CCP_FAIL(err, "the clock cannot advance any further");
 
+	enum { SPAN = 256 };
 	const struct ccp_bodies bodies = ccp_bodies_of(frame);
 	const vec3 *correction = ccp_get(frame, CCP_BODY_CORRECTION);
-	CCP_PARALLEL_FOR(bodies.count)
-	for (size_t i = 0; i < bodies.count; i++) {
-		const vec3 moved = vec_add_scaled(bodies.position[i], bodies.velocity[i], h);
-		bodies.position[i] = correction ? vec_add(moved, correction[i]) : moved;
-		bodies.orientation[i] = turned(bodies.orientation[i], bodies.spin[i], h);
-	}
-	if (!ccp_check_runaway(frame, err))
+	ccp_move *move = CCP_PICK_ISA(ccp_move);
+	int runaway = 0;
+#pragma omp parallel for reduction(| : runaway) if (bodies.count > 4096)
+	for (size_t i = 0; i < ccp_span_count(bodies.count, SPAN); i++)
+		runaway |= !move(&bodies, correction, ccp_span_at(i, bodies.count, SPAN), h);
+	if (runaway && !ccp_check_runaway(frame, err))
 		return false;
 	frame->time = next_time(frame, h);
 	frame->step++;

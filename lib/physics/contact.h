@@ -1,15 +1,10 @@
-/* The arithmetic of a contact between spheres, without branches, over a lane type.
+/* The arithmetic of a contact between spheres, over the lane type of triple.h.
  *
- * Include this after defining `real`, `lane` (a vector of reals, or one real) and lane_of,
- * lane_min, lane_max, lane_rsqrt and LANE_TINY. Everything is in the world frame, so no tangent
- * basis is needed. A body's spin enters as its rim velocity, radius × angular velocity. */
+ * Everything is in the world frame, so no tangent basis is needed. A body's spin enters as its rim
+ * velocity, radius × angular velocity. */
 #pragma once
 
-#include "base/vec.h"
-
-struct triple {
-	lane x, y, z;
-};
+#include "physics/triple.h"
 
 /* A motion or an impulse of a pair. The linear part is b's less a's, and the rim part their sum. */
 struct twist {
@@ -31,37 +26,6 @@ struct parts {
 	lane normal;
 	struct triple tangent;
 };
-
-CCP_INLINE struct triple triple_add(struct triple a, struct triple b)
-{
-	return (struct triple){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-CCP_INLINE struct triple triple_sub(struct triple a, struct triple b)
-{
-	return (struct triple){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-CCP_INLINE struct triple triple_scale(struct triple a, lane s)
-{
-	return (struct triple){a.x * s, a.y * s, a.z * s};
-}
-
-/* a + s b */
-CCP_INLINE struct triple triple_add_scaled(struct triple a, struct triple b, lane s)
-{
-	return (struct triple){a.x + b.x * s, a.y + b.y * s, a.z + b.z * s};
-}
-
-CCP_INLINE lane triple_dot(struct triple a, struct triple b)
-{
-	return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-CCP_INLINE struct triple triple_cross(struct triple a, struct triple b)
-{
-	return (struct triple){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
 
 CCP_INLINE struct parts parts_of(struct triple vector, struct triple normal)
 {

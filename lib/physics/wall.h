@@ -88,14 +88,27 @@ CCP_INLINE double wall_gap(enum ccp_wall_shape shape, const union ccp_wall_size 
 	return gap;
 }
 
-/* A bit for each face that may lie within `reach` of the centre; quick, and never short. */
+/* The distance to the wall as if its faces were endless: quick, and never too much. */
+CCP_INLINE double wall_least_distance(enum ccp_wall_shape shape, const union ccp_wall_size *size,
+                                      vec3 centre)
+{
+	if (shape == CCP_PLANE)
+		return vec_dot(size->plane.normal, centre);
+	if (shape == CCP_TUBE)
+		return fabs(sqrt(centre.x * centre.x + centre.y * centre.y) - size->tube.radius);
+	const vec3 low = vec_sub(centre, size->container.min);
+	const vec3 high = vec_sub(centre, size->container.max);
+	return real_min(
+		real_min(real_min(fabs(low.x), fabs(high.x)), real_min(fabs(low.y), fabs(high.y))),
+		fabs(low.z));
+}
+
+/* By that measure, a bit for each face within `reach` of the centre. */
 CCP_INLINE unsigned wall_near_faces(enum ccp_wall_shape shape, const union ccp_wall_size *size,
                                     vec3 centre, double reach)
 {
-	if (shape == CCP_PLANE)
-		return vec_dot(size->plane.normal, centre) < reach;
-	if (shape == CCP_TUBE)
-		return fabs(sqrt(centre.x * centre.x + centre.y * centre.y) - size->tube.radius) < reach;
+	if (shape != CCP_CONTAINER)
+		return wall_least_distance(shape, size, centre) < reach;
 	const vec3 low = vec_sub(centre, size->container.min);
 	const vec3 high = vec_sub(centre, size->container.max);
 	return (unsigned)((fabs(low.z) < reach) | (fabs(low.x) < reach) << 1 |

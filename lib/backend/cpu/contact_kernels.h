@@ -17,8 +17,8 @@ static void pack_ends(const struct ccp_layout *layout, size_t task, size_t slot,
 	uint32_t b[LANES];
 	for (uint32_t k = 0; k < LANES; k++) {
 		const bool empty = s->slots[slot + k] == CCP_EMPTY_SLOT;
-		a[k] = (empty | (ends[k].a - first_wall < walls)) ? blank + k : ends[k].a;
-		b[k] = empty ? blank + k : ends[k].b;
+		a[k] = handle_of((empty | (ends[k].a - first_wall < walls)) ? blank + k : ends[k].a);
+		b[k] = handle_of(empty ? blank + k : ends[k].b);
 	}
 	memcpy(layout->ends[slot / CCP_BATCH].a + slot % CCP_BATCH, a, sizeof a);
 	memcpy(layout->ends[slot / CCP_BATCH].b + slot % CCP_BATCH, b, sizeof b);
@@ -92,7 +92,9 @@ CCP_INLINE void update_lanes(const struct updater *u, size_t slot, bool plain,
                              struct totals *totals)
 {
 	const struct ends ends = ends_at(u->ends, slot);
-	const struct pair_state state = gather(plain ? u->records : u->seen, ends);
+	const struct piles piles = piles_load(u->records, ends);
+	const struct pair_state state =
+		plain || u->seen == u->records ? piles_state(&piles) : gather(u->seen, ends);
 	const struct contact c = contact_at(u->contacts, slot);
 	const struct triple from = impulse_load(u->from, slot);
 	const struct triple y =
@@ -115,7 +117,7 @@ CCP_INLINE void update_lanes(const struct updater *u, size_t slot, bool plain,
 		totals->reversal += triple_dot(d, triple_sub(from, to));
 	}
 	impulse_store(u->to, slot, to);
-	scatter(u->records, ends, contact_load(&c, d));
+	piles_store(u->records, ends, &piles, contact_load(&c, d));
 }
 
 CCP_INLINE struct ccp_sums update_slots(const struct updater *u, struct ccp_span slots, bool plain)

@@ -46,31 +46,60 @@ static void commit(const struct ccp_layout *layout, size_t task, const void *imp
 	}
 }
 
+CCP_INLINE void tally_lanes(struct tally *tally, const struct ccp_problem *p, size_t first,
+                            const vec3 *impulses, const real *records)
+{
+	static const uint32_t in_order[] = {0, 1, 2, 3, 4, 5, 6, 7};
+	uint32_t a[LANES];
+	uint32_t b[LANES];
+	CCP_UNROLL
+	for (size_t k = 0; k < LANES; k++) {
+		a[k] = handle_of(p->rows[first + k].a);
+		b[k] = handle_of(p->rows[first + k].b);
+	}
+	const struct contact c = {
+		.normal = gather_vecs(p->normal + first, in_order, 1),
+		.r = gather_vecs(p->r + first, in_order, 1 / p->speed_unit),
+		.arm = lane_load(p->arm + first),
+		.friction = p->friction ? lane_load(p->friction + first) : lane_of(0),
+	};
+	const struct triple impulse =
+		gather_vecs(impulses + first, in_order, 1 / (p->speed_unit * p->mass_unit));
+	tally_contact(tally, &c, impulse, gather(records, (struct ends){a, b}), lane_of(!p->coulomb));
+}
+
+/* Pads the last few contacts with ones that have no normal and no r, and so add nothing. */
+static void tally_rest(struct tally *tally, struct ccp_problem p, struct ccp_span rest,
+                       const vec3 *impulses, const real *records)
+{
+	struct ccp_pair rows[LANES] = {0};
+	vec3 vecs[3][LANES] = {0};
+	double reals[2][LANES] = {0};
+	for (size_t c = rest.begin, k = 0; c < rest.end; c++, k++) {
+		rows[k] = p.rows[c];
+		vecs[0][k] = p.normal[c];
+		vecs[1][k] = p.r[c];
+		vecs[2][k] = impulses[c];
+		reals[0][k] = p.arm[c];
+		reals[1][k] = p.friction ? p.friction[c] : 0;
+	}
+	p.rows = rows;
+	p.normal = vecs[0];
+	p.r = vecs[1];
+	p.arm = reals[0];
+	p.friction = reals[1];
+	tally_lanes(tally, &p, 0, vecs[2], records);
+}
+
 static void measure(const struct ccp_problem *shared, const vec3 *impulses, const void *records,
                     struct ccp_span contacts, struct ccp_measure *sums)
 {
 	const struct ccp_problem problem = *shared;
-	const lane convex = lane_of(!problem.coulomb);
 	struct tally tally = {0};
-	for (size_t first = contacts.begin; first < contacts.end; first += LANES) {
-		uint32_t slots[LANES];
-		for (uint32_t k = 0; k < LANES; k++)
-			slots[k] = first + k < contacts.end ? (uint32_t)first + k : CCP_EMPTY_SLOT;
-		const struct picks picks = picks_of(slots);
-		uint32_t a[LANES];
-		uint32_t b[LANES];
-		for (int k = 0; k < LANES; k++) {
-			/* A spare lane joins a body to itself, which moves nothing along the normal. */
-			b[k] = problem.rows[picks.index[k]].b;
-			a[k] = slots[k] == CCP_EMPTY_SLOT ? b[k] : problem.rows[picks.index[k]].a;
-		}
-		struct contact c = gather_contact(&problem, &picks);
-		c.arm *= picks.present;
-		c.r = gather_present(problem.r, &picks, problem.speed_unit);
-		const struct triple impulse =
-			gather_present(impulses, &picks, problem.speed_unit * problem.mass_unit);
-		tally_contact(&tally, &c, impulse, gather(records, (struct ends){a, b}), convex);
-	}
+	for (; contacts.begin + LANES <= contacts.end; contacts.begin += LANES)
+		tally_lanes(&tally, &problem, contacts.begin, impulses, records);
+	if (contacts.begin < contacts.end)
+		tally_rest(&tally, problem, contacts, impulses, records);
 	*sums = tally_sum(&tally);
 }
 

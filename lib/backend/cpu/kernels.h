@@ -6,7 +6,7 @@
 #include "backend/cpu/isa.h"
 #include "backend/cpu/schedule.h"
 
-enum { CCP_RECORD = 8 };
+enum { CCP_RECORD = 8, CCP_HANDLES_A_RECORD = 4 };
 
 struct ccp_iterate {
 	void *impulses; /* three reals a slot */
@@ -18,7 +18,7 @@ struct ccp_layout {
 	const struct ccp_problem *problem;
 	struct ccp_schedule schedule;
 	struct ccp_pair_batch {
-		uint32_t a[CCP_BATCH], b[CCP_BATCH];
+		uint32_t a[CCP_BATCH], b[CCP_BATCH]; /* handles of records */
 	} * ends;
 	void *contacts; /* eight reals a slot */
 	void *shifts;   /* one real a slot, if asked for */

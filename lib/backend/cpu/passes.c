@@ -212,7 +212,7 @@ static bool allocate(struct ccp_cpu *cpu, const struct ccp_request *request)
 			return false;
 		ccp_cpu_clear_extras(layout, cpu->kernels, x->records);
 	}
-	return layout->contacts && !s->pool.failed;
+	return layout->contacts && !s->pool.failed && s->records <= UINT32_MAX / CCP_HANDLES_A_RECORD;
 }
 
 static void *open_cpu(const struct ccp_problem *problem, const struct ccp_request *request)

@@ -6,12 +6,13 @@
 
 enum { AT_LINEAR = 3, AT_RIM = 7 };
 
-CCP_INLINE void stop(real *record, double inverse_mass)
+typedef real record __attribute__((vector_size(CCP_RECORD * sizeof(real))));
+
+CCP_INLINE void stop(real *at, double inverse_mass)
 {
-	const real linear = (real)inverse_mass;
-	const real stopped[CCP_RECORD] = {
-		[AT_LINEAR] = linear, [AT_RIM] = linear * (real)(1 / SPHERE_INERTIA)};
-	memcpy(record, stopped, sizeof stopped);
+	const record stopped =
+		(real)inverse_mass * (record){0, 0, 0, 1, 0, 0, 0, (real)(1 / SPHERE_INERTIA)};
+	memcpy(at, &stopped, sizeof stopped);
 }
 
 static void stop_bodies(const struct ccp_layout *layout, void *records, struct ccp_span bodies)
@@ -63,7 +64,6 @@ static void extrapolate(void *to, const void *from, const void *behind, double m
 
 static double energy(const void *a, const void *b, struct ccp_span records)
 {
-	typedef real record __attribute__((vector_size(CCP_RECORD * sizeof(real))));
 	const record *x = a;
 	const record *y = b;
 	record sums = {0};

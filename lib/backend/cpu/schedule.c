@@ -175,7 +175,7 @@ bool ccp_schedule_make(struct ccp_schedule *s, const struct ccp_problem *problem
 		free(homes);
 	}
 	s->records = s->first_blank + s->tasks * CCP_BLANKS;
-	return result == DEALT && s->records <= UINT32_MAX;
+	return result == DEALT;
 }
 
 void ccp_schedule_free(struct ccp_schedule *schedule)

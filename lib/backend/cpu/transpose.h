@@ -32,29 +32,40 @@
 
 enum { PILE = 8 };
 
-/* Vector k of the pile of the records that `index` lists. */
-CCP_INLINE lane pile_load(const real *records, const uint32_t *index, int k)
+/* Records are addressed by these, which x86 can scale to bytes without an instruction. */
+CCP_INLINE uint32_t handle_of(uint32_t record)
+{
+	return record * CCP_HANDLES_A_RECORD;
+}
+
+CCP_INLINE size_t handle_offset(uint32_t handle)
+{
+	return (size_t)handle * (CCP_RECORD / CCP_HANDLES_A_RECORD);
+}
+
+/* Vector k of the pile of the records that `handles` lists. */
+CCP_INLINE lane pile_load(const real *records, const uint32_t *handles, int k)
 {
 #if LANES == 4
-	return lane_load(records + (size_t)index[k % 4] * CCP_RECORD + (size_t)(k / 4 * 4));
+	return lane_load(records + handle_offset(handles[k % 4]) + (k - k % 4));
 #elif LANES == 8
-	return lane_load(records + (size_t)index[k] * CCP_RECORD);
+	return lane_load(records + handle_offset(handles[k]));
 #else
-	const __m256 low = _mm256_load_ps(records + (size_t)index[k] * CCP_RECORD);
-	const __m256 high = _mm256_load_ps(records + (size_t)index[k + PILE] * CCP_RECORD);
+	const __m256 low = _mm256_load_ps(records + handle_offset(handles[k]));
+	const __m256 high = _mm256_load_ps(records + handle_offset(handles[k + PILE]));
 	return _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
 #endif
 }
 
-CCP_INLINE void pile_store(real *records, const uint32_t *index, int k, lane values)
+CCP_INLINE void pile_store(real *records, const uint32_t *handles, int k, lane values)
 {
 #if LANES == 4
-	lane_store(records + (size_t)index[k % 4] * CCP_RECORD + (size_t)(k / 4 * 4), values);
+	lane_store(records + handle_offset(handles[k % 4]) + (k - k % 4), values);
 #elif LANES == 8
-	lane_store(records + (size_t)index[k] * CCP_RECORD, values);
+	lane_store(records + handle_offset(handles[k]), values);
 #else
-	_mm256_store_ps(records + (size_t)index[k] * CCP_RECORD, _mm512_castps512_ps256(values));
-	_mm256_store_pd((void *)(records + (size_t)index[k + PILE] * CCP_RECORD),
+	_mm256_store_ps(records + handle_offset(handles[k]), _mm512_castps512_ps256(values));
+	_mm256_store_pd((void *)(records + handle_offset(handles[k + PILE])),
 	                _mm512_extractf64x4_pd(_mm512_castps_pd(values), 1));
 #endif
 }
@@ -96,9 +107,21 @@ CCP_INLINE void exchange_quads(lane v[PILE])
 #endif
 }
 
-/* The two bodies of each lane's contact. */
+/* Lane k of vector i becomes value i of record k. */
+CCP_INLINE void pile_to_lanes(lane v[PILE])
+{
+	transpose_quads(v);
+	transpose_quads(v + 4);
+	exchange_quads(v);
+}
+
+/* The handles of the two bodies of each lane's contact. */
 struct ends {
 	const uint32_t *a, *b;
+};
+
+struct piles {
+	lane a[PILE], b[PILE];
 };
 
 struct pair_state {
@@ -106,20 +129,30 @@ struct pair_state {
 	lane linear, rim; /* the sums of the coefficients */
 };
 
-CCP_INLINE struct pair_state gather(const real *records, struct ends ends)
+CCP_INLINE struct piles piles_load(const real *records, struct ends ends)
+{
+	struct piles piles;
+	CCP_UNROLL
+	for (int k = 0; k < PILE; k++) {
+		piles.a[k] = pile_load(records, ends.a, k);
+		piles.b[k] = pile_load(records, ends.b, k);
+	}
+	return piles;
+}
+
+CCP_INLINE struct pair_state piles_state(const struct piles *piles)
 {
 	lane v[PILE];
 	CCP_UNROLL
 	for (int k = 0; k < PILE; k++)
-		v[k] = pile_load(records, ends.b, k) + pile_signs(k) * pile_load(records, ends.a, k);
-	transpose_quads(v);
-	transpose_quads(v + 4);
-	exchange_quads(v);
+		v[k] = piles->b[k] + pile_signs(k) * piles->a[k];
+	pile_to_lanes(v);
 	return (struct pair_state){{{v[0], v[1], v[2]}, {v[4], v[5], v[6]}}, v[3], v[7]};
 }
 
-/* Each record gains its coefficients times the load. */
-CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
+/* Stores the piles back, after each record has gained its coefficients times the load. */
+CCP_INLINE void piles_store(real *records, struct ends ends, const struct piles *piles,
+                            struct twist load)
 {
 	lane v[PILE] = {load.linear.x, load.linear.y, load.linear.z, {0},
 	                load.rim.x,    load.rim.y,    load.rim.z,    {0}};
@@ -128,12 +161,24 @@ CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
 	transpose_quads(v + 4);
 	CCP_UNROLL
 	for (int k = 0; k < PILE; k++) {
-		const lane a = pile_load(records, ends.a, k);
-		const lane b = pile_load(records, ends.b, k);
+		const lane a = piles->a[k];
+		const lane b = piles->b[k];
 		pile_store(records, ends.a, k,
 		           a + SHUFFLE(a, a, QUADS(3, 3, 3, 3)) * (pile_signs(k) * v[k]));
 		pile_store(records, ends.b, k, b + SHUFFLE(b, b, QUADS(3, 3, 3, 3)) * v[k]);
 	}
+}
+
+CCP_INLINE struct pair_state gather(const real *records, struct ends ends)
+{
+	const struct piles piles = piles_load(records, ends);
+	return piles_state(&piles);
+}
+
+CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
+{
+	const struct piles piles = piles_load(records, ends);
+	piles_store(records, ends, &piles, load);
 }
 
 /* One vec3 into a quad; its fourth value is 0. */
@@ -183,9 +228,21 @@ CCP_INLINE struct triple gather_vecs(const vec3 *from, const uint32_t *index, do
 
 CCP_INLINE lane gather_reals(const double *from, const uint32_t *index)
 {
+#ifdef __AVX512F__
+	const __m512d low = _mm512_i32gather_pd(_mm256_loadu_si256((const void *)index), from, 8);
+#if LANES == 8
+	return low;
+#else
+	const __m512d high =
+		_mm512_i32gather_pd(_mm256_loadu_si256((const void *)(index + 8)), from, 8);
+	return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high),
+	                          1);
+#endif
+#else
 	lane values = {0};
 	CCP_UNROLL
 	for (int k = 0; k < LANES; k++)
 		values[k] = (real)from[index[k]];
 	return values;
+#endif
 }

@@ -1,0 +1,40 @@
+/* Links are the pairs that may become contacts, kept in order in bins of consecutive bodies. */
+#pragma once
+
+#include "physics/wall.h"
+#include "space/tree.h"
+
+/* A link is a pair as the tree gives it: a body, and then a higher body or a wall's feature. */
+static inline uint32_t ccp_link_body(uint64_t link)
+{
+	return (uint32_t)(link >> 32);
+}
+
+static inline uint32_t ccp_link_other(uint64_t link)
+{
+	return (uint32_t)link;
+}
+
+static inline uint32_t ccp_wall_partner(size_t bodies, size_t wall, int feature)
+{
+	return (uint32_t)(bodies + wall * WALL_FEATURES + (size_t)feature);
+}
+
+struct ccp_bin {
+	struct ccp_span leaves, bodies;
+	struct ccp_pairs links;
+	float *room; /* beside each link, until the envelope is final: see passage_room */
+};
+
+struct ccp_bins {
+	struct ccp_bin *at;
+	size_t count;
+};
+
+/* These return false if memory runs out. Free the bins in any case. */
+bool ccp_bins_make(struct ccp_bins *bins, const struct ccp_tree *tree);
+
+/* Merges sorted links, and their room if the bin has any, into a bin. */
+bool ccp_bin_merge(struct ccp_bin *bin, const uint64_t *links, const float *room, size_t count);
+
+void ccp_bins_free(struct ccp_bins *bins);
