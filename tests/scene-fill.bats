@@ -119,3 +119,17 @@ load scenes
 	refused 1 "lost in rounding" ccp-init s.yaml r=1e-20
 	refused 1 "holds at most" ccp-init s.yaml r=1e-6 n=1e12
 }
+
+@test "fills go around and between thousands of bodies from a file" {
+	ccp-init sediment count=3000 | ccp-export --to csv > bed.csv
+	scene "bodies:" \
+		"- {name: big, sphere: {radius: 0.05}, count: 80, fill: &f {min: [0, 0, 0], max: [.4, .4, 1]}}" \
+		"- {file: bed.csv}" \
+		"- {name: small, sphere: {radius: 0.003}, count: 1000, fill: *f}"
+	ccp-init s.yaml > s.ccp
+	check <<-'END'
+		t = load("s.ccp")
+		check_fill(t, "big", 80, 0, [0.4, 0.4, 1])
+		assert (check_fill(t, "small", 1000, 0, [0.4, 0.4, 1])[:, 2] < 0.5).sum() > 300
+	END
+}

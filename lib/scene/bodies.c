@@ -140,7 +140,7 @@ static bool place_fills(struct ccp_reading *r, const struct entries *entries)
 	return placed;
 }
 
-static bool read_entries(struct ccp_reading *r, const struct ccp_node *node,
+static bool read_entries(struct ccp_reading *r, const struct ccp_yaml *node,
                          const struct entries *entries)
 {
 	size_t rows = 0;
@@ -158,7 +158,7 @@ static bool read_entries(struct ccp_reading *r, const struct ccp_node *node,
 	       ccp_store_own_columns(r, entries->list, entries->count) && place_fills(r, entries);
 }
 
-bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_node *node)
+bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *node)
 {
 	if (!ccp_check_list(r, node, "bodies"))
 		return false;

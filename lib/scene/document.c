@@ -12,7 +12,7 @@ enum { DEEPEST = 32 };
 
 /* A list or map that has begun and not yet ended. */
 struct open_node {
-	struct ccp_node *node;
+	struct ccp_yaml *node;
 	size_t capacity;
 	int32_t anchor;
 	bool in_brackets;
@@ -23,21 +23,21 @@ struct builder {
 	struct open_node open[DEEPEST];
 	size_t depth;
 	struct ccp_names anchors;
-	struct ccp_node **anchored; /* NULL while the node is open, so that there are no cycles */
+	struct ccp_yaml **anchored; /* NULL while the node is open, so that there are no cycles */
 	size_t anchored_capacity;
 	size_t line;
 	struct ccp_error *err;
 };
 
-static struct ccp_node *new_node(struct builder *b, enum ccp_node_kind kind, const char *text)
+static struct ccp_yaml *new_node(struct builder *b, enum ccp_yaml_kind kind, const char *text)
 {
 	const size_t size = strlen(text) + 1;
-	struct ccp_node *node = malloc(sizeof *node + size);
+	struct ccp_yaml *node = malloc(sizeof *node + size);
 	if (!node) {
 		ccp_error_set(b->err, CCP_FAILED, "out of memory");
 		return NULL;
 	}
-	*node = (struct ccp_node){kind, (unsigned)b->line, .older = b->document->newest, .number = NAN};
+	*node = (struct ccp_yaml){kind, (unsigned)b->line, .older = b->document->newest, .number = NAN};
 	memcpy(node->text, text, size);
 	b->document->newest = node;
 	return node;
@@ -49,19 +49,19 @@ static bool declare_anchor(struct builder *b, const yaml_char_t *name, int32_t *
 	if (*anchor < 0)
 		return !name;
 	if (!ccp_reserve(&b->anchored, &b->anchored_capacity, b->anchors.count,
-	                 sizeof(struct ccp_node *)))
+	                 sizeof(struct ccp_yaml *)))
 		return CCP_FAIL_MEMORY(b->err);
 	b->anchored[*anchor] = NULL;
 	return true;
 }
 
 /* Hands a finished node to its parent. */
-static bool attach(struct builder *b, struct ccp_node *node, int32_t anchor)
+static bool attach(struct builder *b, struct ccp_yaml *node, int32_t anchor)
 {
 	if (anchor >= 0)
 		b->anchored[anchor] = node;
 	if (b->depth == 0) {
-		if (node->kind == CCP_NODE_EMPTY)
+		if (node->kind == CCP_YAML_EMPTY)
 			return true;
 		if (b->document->root) {
 			b->line = node->line;
@@ -71,10 +71,10 @@ static bool attach(struct builder *b, struct ccp_node *node, int32_t anchor)
 		return true;
 	}
 	struct open_node *top = &b->open[b->depth - 1];
-	struct ccp_node *parent = top->node;
-	if (parent->kind == CCP_NODE_MAP && parent->count % 2 == 0 && node->kind != CCP_NODE_SCALAR)
+	struct ccp_yaml *parent = top->node;
+	if (parent->kind == CCP_YAML_MAP && parent->count % 2 == 0 && node->kind != CCP_YAML_SCALAR)
 		return CCP_FAIL(b->err, "a key must be a word");
-	if (!ccp_reserve(&parent->items, &top->capacity, parent->count + 1, sizeof(struct ccp_node *)))
+	if (!ccp_reserve(&parent->items, &top->capacity, parent->count + 1, sizeof(struct ccp_yaml *)))
 		return CCP_FAIL_MEMORY(b->err);
 	parent->items[parent->count++] = node;
 	return true;
@@ -101,7 +101,7 @@ static bool add_scalar(struct builder *b, const yaml_event_t *event)
 		                text);
 	const bool empty = plain && (!*text || strcmp(text, "~") == 0 || strcmp(text, "null") == 0);
 	int32_t anchor = -1;
-	struct ccp_node *node = new_node(b, empty ? CCP_NODE_EMPTY : CCP_NODE_SCALAR, text);
+	struct ccp_yaml *node = new_node(b, empty ? CCP_YAML_EMPTY : CCP_YAML_SCALAR, text);
 	return node && declare_anchor(b, event->data.scalar.anchor, &anchor) && attach(b, node, anchor);
 }
 
@@ -113,7 +113,7 @@ static bool add_alias(struct builder *b, const char *name)
 	return attach(b, b->anchored[anchor], -1);
 }
 
-static bool begin(struct builder *b, enum ccp_node_kind kind, const yaml_char_t *anchor,
+static bool begin(struct builder *b, enum ccp_yaml_kind kind, const yaml_char_t *anchor,
                   bool in_brackets)
 {
 	if (b->depth == DEEPEST)
@@ -132,10 +132,10 @@ static bool take_event(struct builder *b, const yaml_event_t *event)
 	case YAML_ALIAS_EVENT:
 		return add_alias(b, (const char *)event->data.alias.anchor);
 	case YAML_SEQUENCE_START_EVENT:
-		return begin(b, CCP_NODE_LIST, event->data.sequence_start.anchor,
+		return begin(b, CCP_YAML_LIST, event->data.sequence_start.anchor,
 		             event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE);
 	case YAML_MAPPING_START_EVENT:
-		return begin(b, CCP_NODE_MAP, event->data.mapping_start.anchor,
+		return begin(b, CCP_YAML_MAP, event->data.mapping_start.anchor,
 		             event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
 	case YAML_SEQUENCE_END_EVENT:
 	case YAML_MAPPING_END_EVENT:
@@ -194,7 +194,7 @@ bool ccp_document_parse(struct ccp_document *document, const char *name, const c
 void ccp_document_free(struct ccp_document *document)
 {
 	while (document->newest) {
-		struct ccp_node *node = document->newest;
+		struct ccp_yaml *node = document->newest;
 		document->newest = node->older;
 		free(node->items);
 		free(node);
@@ -202,9 +202,9 @@ void ccp_document_free(struct ccp_document *document)
 	document->root = NULL;
 }
 
-struct ccp_node *ccp_node_get(const struct ccp_node *map, const char *key)
+struct ccp_yaml *ccp_yaml_get(const struct ccp_yaml *map, const char *key)
 {
-	for (size_t i = 0; map && map->kind == CCP_NODE_MAP && i < map->count; i += 2)
+	for (size_t i = 0; map && map->kind == CCP_YAML_MAP && i < map->count; i += 2)
 		if (strcmp(map->items[i]->text, key) == 0)
 			return map->items[i + 1];
 	return NULL;

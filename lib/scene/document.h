@@ -5,21 +5,21 @@
 
 #include <stddef.h>
 
-enum ccp_node_kind { CCP_NODE_EMPTY, CCP_NODE_SCALAR, CCP_NODE_LIST, CCP_NODE_MAP };
+enum ccp_yaml_kind { CCP_YAML_EMPTY, CCP_YAML_SCALAR, CCP_YAML_LIST, CCP_YAML_MAP };
 
-struct ccp_node {
-	enum ccp_node_kind kind;
+struct ccp_yaml {
+	enum ccp_yaml_kind kind;
 	unsigned line;
 	size_t count; /* a map's items are key, value, key, value */
-	struct ccp_node **items;
-	struct ccp_node *older; /* in the document's chain of every node */
+	struct ccp_yaml **items;
+	struct ccp_yaml *older; /* in the document's chain of every node */
 	double number;          /* NaN until the scalar is evaluated, which then happens only once */
 	char text[];
 };
 
 /* Start from zeros, and free it even if parsing fails. */
 struct ccp_document {
-	struct ccp_node *root, *newest;
+	struct ccp_yaml *root, *newest;
 };
 
 /* `name` is for messages. Every key of a map is a scalar. */
@@ -28,4 +28,4 @@ bool ccp_document_parse(struct ccp_document *document, const char *name, const c
 void ccp_document_free(struct ccp_document *document);
 
 /* NULL if `map` is NULL or lacks the key. */
-struct ccp_node *ccp_node_get(const struct ccp_node *map, const char *key);
+struct ccp_yaml *ccp_yaml_get(const struct ccp_yaml *map, const char *key);

@@ -13,24 +13,24 @@ static const struct ccp_keys body_keys = {
                                          "compound", "mesh", NULL},
 };
 
-static bool check_kind(struct ccp_reading *r, const struct ccp_node *map)
+static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
 {
-	const bool fill = ccp_node_get(map, "fill");
-	const bool file = ccp_node_get(map, "file");
-	const bool count = ccp_node_get(map, "count");
-	if (fill + file + (ccp_node_get(map, "position") != NULL) > 1)
+	const bool fill = ccp_yaml_get(map, "fill");
+	const bool file = ccp_yaml_get(map, "file");
+	const bool count = ccp_yaml_get(map, "count");
+	if (fill + file + (ccp_yaml_get(map, "position") != NULL) > 1)
 		return CCP_REFUSE(r, map, "a body takes only one of position, fill and file");
 	if (fill != count)
 		return CCP_REFUSE(r, map, "%s", fill ? "fill needs 'count'" : "count needs 'fill'");
-	return file || ccp_node_get(map, "sphere") ||
+	return file || ccp_yaml_get(map, "sphere") ||
 	       CCP_REFUSE(r, map, "a body needs a shape, as in sphere: {radius: 1}, or a file");
 }
 
-static bool read_values(struct ccp_reading *r, const struct ccp_node *map,
+static bool read_values(struct ccp_reading *r, const struct ccp_yaml *map,
                         struct ccp_body_values *values)
 {
 	static const char *const radius[] = {"radius", NULL};
-	const struct ccp_node *sphere = ccp_node_get(map, "sphere");
+	const struct ccp_yaml *sphere = ccp_yaml_get(map, "sphere");
 	*values = (struct ccp_body_values){.id = -1, .name = "body", .orientation.w = 1};
 	if (!ccp_check_keys(r, sphere, "a sphere", &(struct ccp_keys){radius, radius}) ||
 	    !ccp_get_real(r, sphere, "radius", CCP_POSITIVE, &values->radius) ||
@@ -44,17 +44,17 @@ static bool read_values(struct ccp_reading *r, const struct ccp_node *map,
 		return false;
 	if (!values->material || ccp_body_material(r, values->material) >= 0)
 		return true;
-	ccp_error_prefix(r->err, "%s:%u", r->file, ccp_node_get(map, "material")->line);
+	ccp_error_prefix(r->err, "%s:%u", r->file, ccp_yaml_get(map, "material")->line);
 	return false;
 }
 
-static bool read_fill(struct ccp_reading *r, const struct ccp_node *map, struct ccp_entry *entry)
+static bool read_fill(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry)
 {
 	struct ccp_fill *fill = entry->fill = calloc(1, sizeof *fill);
 	int64_t count = 0;
 	if (!fill)
 		return CCP_FAIL_MEMORY(r->err);
-	if (!ccp_read_box(r, ccp_node_get(map, "fill"), "a fill", &fill->min, &fill->max) ||
+	if (!ccp_read_box(r, ccp_yaml_get(map, "fill"), "a fill", &fill->min, &fill->max) ||
 	    !ccp_get_integer(r, map, "count", CCP_NOT_NEGATIVE, &count))
 		return false;
 	fill->radius = entry->values.radius;
@@ -63,7 +63,7 @@ static bool read_fill(struct ccp_reading *r, const struct ccp_node *map, struct 
 	return true;
 }
 
-static bool read_file(struct ccp_reading *r, const struct ccp_node *map, struct ccp_entry *entry)
+static bool read_file(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry)
 {
 	struct ccp_body_file *file = entry->file = calloc(1, sizeof *file);
 	const char *name = "";
@@ -81,16 +81,16 @@ static bool read_file(struct ccp_reading *r, const struct ccp_node *map, struct 
 	return true;
 }
 
-bool ccp_entry_read(struct ccp_reading *r, const struct ccp_node *map, struct ccp_entry *entry)
+bool ccp_entry_read(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry)
 {
 	entry->node = map;
 	entry->rows = 1;
 	if (!ccp_check_keys(r, map, "a body", &body_keys) || !check_kind(r, map) ||
 	    !read_values(r, map, &entry->values))
 		return false;
-	if (ccp_node_get(map, "fill"))
+	if (ccp_yaml_get(map, "fill"))
 		return read_fill(r, map, entry);
-	return !ccp_node_get(map, "file") || read_file(r, map, entry);
+	return !ccp_yaml_get(map, "file") || read_file(r, map, entry);
 }
 
 void ccp_entry_free(struct ccp_entry *entry)

@@ -20,7 +20,7 @@ struct ccp_body_file {
 };
 
 struct ccp_entry {
-	const struct ccp_node *node;
+	const struct ccp_yaml *node;
 	struct ccp_body_values values; /* a file's cells override them */
 	size_t first, rows;            /* in the frame */
 	struct ccp_fill *fill;
@@ -28,7 +28,7 @@ struct ccp_entry {
 };
 
 /* Start from zeros, and free the entry even if reading fails. Leaves `first` to the caller. */
-bool ccp_entry_read(struct ccp_reading *r, const struct ccp_node *map, struct ccp_entry *entry);
+bool ccp_entry_read(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry);
 void ccp_entry_free(struct ccp_entry *entry);
 
 /* Of the entry's own `row`-th body. The orientation is as it was typed. */

@@ -9,7 +9,7 @@
 
 enum { MOST_KEYS = 128 };
 
-void ccp_scene_error(struct ccp_reading *r, const struct ccp_node *node, const char *format, ...)
+void ccp_scene_error(struct ccp_reading *r, const struct ccp_yaml *node, const char *format, ...)
 {
 	char message[sizeof r->err->message];
 	va_list args;
@@ -19,15 +19,15 @@ void ccp_scene_error(struct ccp_reading *r, const struct ccp_node *node, const c
 	ccp_error_set(r->err, CCP_FAILED, "%s:%u: %s", r->file, node->line, message);
 }
 
-bool ccp_check_map(struct ccp_reading *r, const struct ccp_node *node, const char *what)
+bool ccp_check_map(struct ccp_reading *r, const struct ccp_yaml *node, const char *what)
 {
-	return !node || node->kind == CCP_NODE_MAP || node->kind == CCP_NODE_EMPTY ||
+	return !node || node->kind == CCP_YAML_MAP || node->kind == CCP_YAML_EMPTY ||
 	       CCP_REFUSE(r, node, "%s must be a map of keys, as in {key: value}", what);
 }
 
-bool ccp_check_list(struct ccp_reading *r, const struct ccp_node *node, const char *what)
+bool ccp_check_list(struct ccp_reading *r, const struct ccp_yaml *node, const char *what)
 {
-	return !node || node->kind == CCP_NODE_LIST || node->kind == CCP_NODE_EMPTY ||
+	return !node || node->kind == CCP_YAML_LIST || node->kind == CCP_YAML_EMPTY ||
 	       CCP_REFUSE(r, node, "%s must be a list: start each entry with '- '", what);
 }
 
@@ -37,15 +37,15 @@ static bool lists(const char *const *names, const char *name)
 }
 
 /* A fault in the arithmetic sets the error, and counts as not zero. */
-static bool is_zero(struct ccp_reading *r, const struct ccp_node *map, const char *key)
+static bool is_zero(struct ccp_reading *r, const struct ccp_yaml *map, const char *key)
 {
-	const struct ccp_node *node = ccp_node_get(map, key);
-	if (node->kind == CCP_NODE_SCALAR) {
+	const struct ccp_yaml *node = ccp_yaml_get(map, key);
+	if (node->kind == CCP_YAML_SCALAR) {
 		double value = 1;
 		return ccp_get_real(r, map, key, CCP_ANY, &value) && value == 0;
 	}
-	if (node->kind == CCP_NODE_LIST && node->count == 3 &&
-	    node->items[0]->kind == CCP_NODE_SCALAR) {
+	if (node->kind == CCP_YAML_LIST && node->count == 3 &&
+	    node->items[0]->kind == CCP_YAML_SCALAR) {
 		vec3 value = {1, 1, 1};
 		return ccp_get_vector(r, map, key, &value) && vec_is_zero(value);
 	}
@@ -63,7 +63,7 @@ static const char *nearest_key(const struct ccp_keys *keys, const char *typed)
 	return ccp_nearest_name(all, typed);
 }
 
-static bool refuse_unknown(struct ccp_reading *r, const struct ccp_node *key, const char *what,
+static bool refuse_unknown(struct ccp_reading *r, const struct ccp_yaml *key, const char *what,
                            const struct ccp_keys *keys)
 {
 	const char *hint = "";
@@ -77,10 +77,10 @@ static bool refuse_unknown(struct ccp_reading *r, const struct ccp_node *key, co
 	                  nearest_key(keys, key->text), hint);
 }
 
-static bool check_key(struct ccp_reading *r, const struct ccp_node *map, size_t at,
+static bool check_key(struct ccp_reading *r, const struct ccp_yaml *map, size_t at,
                       const char *what, const struct ccp_keys *keys)
 {
-	const struct ccp_node *key = map->items[at];
+	const struct ccp_yaml *key = map->items[at];
 	for (size_t before = 0; before < at; before += 2)
 		if (strcmp(map->items[before]->text, key->text) == 0)
 			return CCP_REFUSE(r, key, "key '%s' appears twice in %s (first on line %u)", key->text,
@@ -96,7 +96,7 @@ static bool check_key(struct ccp_reading *r, const struct ccp_node *map, size_t 
 	return CCP_REFUSE(r, key, "'%s' in %s is not supported by this version", key->text, what);
 }
 
-bool ccp_check_keys(struct ccp_reading *r, const struct ccp_node *map, const char *what,
+bool ccp_check_keys(struct ccp_reading *r, const struct ccp_yaml *map, const char *what,
                     const struct ccp_keys *keys)
 {
 	if (!map)
@@ -107,7 +107,7 @@ bool ccp_check_keys(struct ccp_reading *r, const struct ccp_node *map, const cha
 		if (!check_key(r, map, at, what, keys))
 			return false;
 	for (const char *const *key = keys->required; key && *key; key++)
-		if (!ccp_node_get(map, *key))
+		if (!ccp_yaml_get(map, *key))
 			return CCP_REFUSE(r, map, "%s needs '%s'", what, *key);
 	return true;
 }

@@ -11,8 +11,8 @@ static const struct ccp_keys material_keys = {
                                        "cohesion", NULL},
 };
 
-static bool read_material(struct ccp_reading *r, const struct ccp_node *key,
-                          const struct ccp_node *map)
+static bool read_material(struct ccp_reading *r, const struct ccp_yaml *key,
+                          const struct ccp_yaml *map)
 {
 	struct ccp_material *material = &r->materials[r->material_names.count];
 	if (ccp_names_find(&r->material_names, key->text) >= 0)
@@ -23,7 +23,7 @@ static bool read_material(struct ccp_reading *r, const struct ccp_node *key,
 	       ccp_get_real(r, map, "friction", CCP_NOT_NEGATIVE, &material->friction);
 }
 
-bool ccp_read_materials(struct ccp_reading *r, const struct ccp_node *node)
+bool ccp_read_materials(struct ccp_reading *r, const struct ccp_yaml *node)
 {
 	if (!ccp_check_map(r, node, "materials"))
 		return false;

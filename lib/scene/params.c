@@ -10,7 +10,7 @@
 enum { LONGEST_CHAIN = 64 };
 
 struct ccp_param {
-	struct ccp_node *node;
+	struct ccp_yaml *node;
 	const char *override;
 	double value; /* of the override; NaN until it is evaluated */
 	bool pending;
@@ -69,14 +69,14 @@ bool ccp_params_evaluate(struct ccp_params *params, const char *text, double *va
 	return ccp_evaluate(text, look_up, params, value, err);
 }
 
-static bool declare(struct ccp_params *params, const char *name, struct ccp_node *node,
+static bool declare(struct ccp_params *params, const char *name, struct ccp_yaml *node,
                     struct ccp_error *err)
 {
 	if (!ccp_is_identifier(name))
 		return CCP_FAIL(err, "param '%.80s' needs a short name of letters, digits and _", name);
 	if (ccp_names_find(&params->names, name) >= 0)
 		return CCP_FAIL(err, "param '%s' appears twice", name);
-	if (node->kind != CCP_NODE_SCALAR)
+	if (node->kind != CCP_YAML_SCALAR)
 		return CCP_FAIL(err, "param '%s' must be a number", name);
 	params->list[params->names.count] = (struct ccp_param){.node = node, .value = NAN};
 	return ccp_names_add(&params->names, name, err) >= 0;
@@ -104,7 +104,7 @@ static bool apply_override(struct ccp_params *params, const char *word, struct c
 	return index >= 0;
 }
 
-bool ccp_params_read(struct ccp_params *params, const char *file, const struct ccp_node *map,
+bool ccp_params_read(struct ccp_params *params, const char *file, const struct ccp_yaml *map,
                      char *const *overrides, size_t override_count, struct ccp_error *err)
 {
 	const size_t count = map ? map->count / 2 : 0;
@@ -113,7 +113,7 @@ bool ccp_params_read(struct ccp_params *params, const char *file, const struct c
 	if (!params->list)
 		return CCP_FAIL_MEMORY(err);
 	for (size_t i = 0; i < count; i++) {
-		const struct ccp_node *key = map->items[2 * i];
+		const struct ccp_yaml *key = map->items[2 * i];
 		if (!declare(params, key->text, map->items[2 * i + 1], err)) {
 			ccp_error_prefix(err, "%s:%u", file, key->line);
 			return false;

@@ -14,7 +14,7 @@ struct ccp_params {
 };
 
 /* Evaluates them all. `map` may be NULL; an override is "name=value". */
-bool ccp_params_read(struct ccp_params *params, const char *file, const struct ccp_node *map,
+bool ccp_params_read(struct ccp_params *params, const char *file, const struct ccp_yaml *map,
                      char *const *overrides, size_t override_count, struct ccp_error *err);
 
 bool ccp_params_evaluate(struct ccp_params *params, const char *text, double *value,

@@ -21,7 +21,7 @@ struct ccp_reading {
 	struct ccp_error *err;
 };
 
-void ccp_scene_error(struct ccp_reading *r, const struct ccp_node *node, const char *format, ...)
+void ccp_scene_error(struct ccp_reading *r, const struct ccp_yaml *node, const char *format, ...)
 	CCP_PRINTF(3, 4);
 #define CCP_REFUSE(r, node, ...) (ccp_scene_error(r, node, __VA_ARGS__), false)
 
@@ -34,37 +34,37 @@ struct ccp_keys {
 };
 
 /* These three pass a node that is NULL, and take an empty one for an empty map or list. */
-bool ccp_check_map(struct ccp_reading *r, const struct ccp_node *node, const char *what);
-bool ccp_check_list(struct ccp_reading *r, const struct ccp_node *node, const char *what);
-bool ccp_check_keys(struct ccp_reading *r, const struct ccp_node *map, const char *what,
+bool ccp_check_map(struct ccp_reading *r, const struct ccp_yaml *node, const char *what);
+bool ccp_check_list(struct ccp_reading *r, const struct ccp_yaml *node, const char *what);
+bool ccp_check_keys(struct ccp_reading *r, const struct ccp_yaml *map, const char *what,
                     const struct ccp_keys *keys);
 
 /* The getters leave `value` alone if the map lacks the key. */
 enum ccp_range { CCP_ANY, CCP_NOT_NEGATIVE, CCP_POSITIVE };
-bool ccp_get_real(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+bool ccp_get_real(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                   enum ccp_range range, double *value);
-bool ccp_get_integer(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+bool ccp_get_integer(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                      enum ccp_range range, int64_t *value);
-bool ccp_get_text(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+bool ccp_get_text(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                   const char **value);
-bool ccp_get_vector(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+bool ccp_get_vector(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                     vec3 *value);
-bool ccp_get_direction(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+bool ccp_get_direction(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                        vec3 *value);
-bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_node *map, quat *value);
+bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_yaml *map, quat *value);
 
 /* Reads `{min, max}`, whose max must be the greater along every axis. */
-bool ccp_read_box(struct ccp_reading *r, const struct ccp_node *map, const char *what, vec3 *min,
+bool ccp_read_box(struct ccp_reading *r, const struct ccp_yaml *map, const char *what, vec3 *min,
                   vec3 *max);
 
 /* False for zeros. What is already of unit length to rounding keeps its bits. */
 bool ccp_make_unit(quat *q);
 
 /* The parts of a scene, in the order in which they are read. `node` may be NULL. */
-bool ccp_read_settings(struct ccp_reading *r, const struct ccp_node *root);
-bool ccp_read_materials(struct ccp_reading *r, const struct ccp_node *node);
-bool ccp_read_walls(struct ccp_reading *r, const struct ccp_node *node);
-bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_node *node);
+bool ccp_read_settings(struct ccp_reading *r, const struct ccp_yaml *root);
+bool ccp_read_materials(struct ccp_reading *r, const struct ccp_yaml *node);
+bool ccp_read_walls(struct ccp_reading *r, const struct ccp_yaml *node);
+bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_store_materials(struct ccp_reading *r);
 
 /* The row of a material; -1 with an error, which gives no line, if there is none. A NULL name asks

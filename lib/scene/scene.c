@@ -17,7 +17,7 @@ static const struct ccp_keys scene_keys = {
 	.only_zero = (const char *const[]){"periodic", "joints", "inlets", "outlets", NULL},
 };
 
-static bool read_world(struct ccp_reading *r, const struct ccp_node *root)
+static bool read_world(struct ccp_reading *r, const struct ccp_yaml *root)
 {
 	double time_step = 0;
 	vec3 gravity = {0, 0, -9.81};
@@ -40,16 +40,16 @@ static bool store_names(struct ccp_reading *r)
 	       ccp_add_texts(r->frame, CCP_NAME_TEXT, ccp_names_list(&r->names), r->err);
 }
 
-static bool read_scene(struct ccp_reading *r, const struct ccp_node *root, char *const *overrides,
+static bool read_scene(struct ccp_reading *r, const struct ccp_yaml *root, char *const *overrides,
                        size_t override_count)
 {
-	const struct ccp_node *params = ccp_node_get(root, "params");
+	const struct ccp_yaml *params = ccp_yaml_get(root, "params");
 	return ccp_check_map(r, root, "a scene") && ccp_check_map(r, params, "params") &&
 	       ccp_params_read(&r->params, r->file, params, overrides, override_count, r->err) &&
 	       ccp_check_keys(r, root, "the scene", &scene_keys) && read_world(r, root) &&
-	       ccp_read_settings(r, root) && ccp_read_materials(r, ccp_node_get(root, "materials")) &&
-	       ccp_read_walls(r, ccp_node_get(root, "walls")) &&
-	       ccp_read_bodies(r, ccp_node_get(root, "bodies")) && ccp_store_materials(r) &&
+	       ccp_read_settings(r, root) && ccp_read_materials(r, ccp_yaml_get(root, "materials")) &&
+	       ccp_read_walls(r, ccp_yaml_get(root, "walls")) &&
+	       ccp_read_bodies(r, ccp_yaml_get(root, "bodies")) && ccp_store_materials(r) &&
 	       store_names(r) && ccp_frame_check(r->frame, r->err) &&
 	       ccp_check_finite(r->frame, r->err);
 }

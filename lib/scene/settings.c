@@ -35,7 +35,7 @@ static void list_options(struct settings *all, const struct ccp_option *options,
 	}
 }
 
-static bool get_as_text(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+static bool get_as_text(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                         struct setting *setting)
 {
 	double real = 0;
@@ -59,10 +59,10 @@ static bool get_as_text(struct ccp_reading *r, const struct ccp_node *map, const
 	}
 }
 
-static bool read_setting(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+static bool read_setting(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                          struct setting *setting)
 {
-	const struct ccp_node *node = ccp_node_get(map, key);
+	const struct ccp_yaml *node = ccp_yaml_get(map, key);
 	if (!node)
 		return true;
 	if (setting->text)
@@ -89,7 +89,7 @@ static bool store(struct ccp_reading *r, const struct settings *all)
 	       ccp_add_texts(r->frame, CCP_SETTING_VALUE, texts, r->err);
 }
 
-bool ccp_read_settings(struct ccp_reading *r, const struct ccp_node *root)
+bool ccp_read_settings(struct ccp_reading *r, const struct ccp_yaml *root)
 {
 	struct ccp_solve_config solve = {0};
 	struct ccp_assemble_config assemble = {0};
@@ -100,8 +100,8 @@ bool ccp_read_settings(struct ccp_reading *r, const struct ccp_node *root)
 	const char *keys[MOST_SETTINGS + 1] = {0};
 	for (size_t i = 0; i < all.count; i++)
 		keys[i] = all.rows[i].key;
-	const struct ccp_node *solver = ccp_node_get(root, "solver");
-	const bool only_name = solver && solver->kind == CCP_NODE_SCALAR;
+	const struct ccp_yaml *solver = ccp_yaml_get(root, "solver");
+	const bool only_name = solver && solver->kind == CCP_YAML_SCALAR;
 	if (!only_name && !ccp_check_keys(r, solver, "solver", &(struct ccp_keys){keys}))
 		return false;
 

@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-static bool read_real(struct ccp_reading *r, struct ccp_node *node, const char *key, double *value)
+static bool read_real(struct ccp_reading *r, struct ccp_yaml *node, const char *key, double *value)
 {
-	if (node->kind != CCP_NODE_SCALAR)
+	if (node->kind != CCP_YAML_SCALAR)
 		return CCP_REFUSE(r, node, "%s: expected a number", key);
 	if (isnan(node->number) &&
 	    !ccp_params_evaluate(&r->params, node->text, &node->number, r->err)) {
@@ -18,10 +18,10 @@ static bool read_real(struct ccp_reading *r, struct ccp_node *node, const char *
 	return true;
 }
 
-bool ccp_get_real(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+bool ccp_get_real(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                   enum ccp_range range, double *value)
 {
-	struct ccp_node *node = ccp_node_get(map, key);
+	struct ccp_yaml *node = ccp_yaml_get(map, key);
 	if (!node)
 		return true;
 	if (!read_real(r, node, key, value))
@@ -33,10 +33,10 @@ bool ccp_get_real(struct ccp_reading *r, const struct ccp_node *map, const char 
 	return true;
 }
 
-bool ccp_get_integer(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+bool ccp_get_integer(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                      enum ccp_range range, int64_t *value)
 {
-	const struct ccp_node *node = ccp_node_get(map, key);
+	const struct ccp_yaml *node = ccp_yaml_get(map, key);
 	double real = 0;
 	if (!node)
 		return true;
@@ -53,13 +53,13 @@ bool ccp_get_integer(struct ccp_reading *r, const struct ccp_node *map, const ch
 	return true;
 }
 
-bool ccp_get_text(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+bool ccp_get_text(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                   const char **value)
 {
-	const struct ccp_node *node = ccp_node_get(map, key);
+	const struct ccp_yaml *node = ccp_yaml_get(map, key);
 	if (!node)
 		return true;
-	if (node->kind != CCP_NODE_SCALAR || !node->text[0])
+	if (node->kind != CCP_YAML_SCALAR || !node->text[0])
 		return CCP_REFUSE(r, node, "%s: expected a name", key);
 	if (strlen(node->text) > CCP_LONGEST_TEXT)
 		return CCP_REFUSE(r, node, "%s is over %d bytes long", key, CCP_LONGEST_TEXT);
@@ -67,10 +67,10 @@ bool ccp_get_text(struct ccp_reading *r, const struct ccp_node *map, const char 
 	return true;
 }
 
-static bool read_reals(struct ccp_reading *r, const struct ccp_node *node, const char *key,
+static bool read_reals(struct ccp_reading *r, const struct ccp_yaml *node, const char *key,
                        size_t count, double *values)
 {
-	if (node->kind != CCP_NODE_LIST || node->count != count)
+	if (node->kind != CCP_YAML_LIST || node->count != count)
 		return CCP_REFUSE(r, node, "%s must be a list of %zu numbers, %s", key, count,
 		                  count == 3 ? "[x, y, z]" : "[w, x, y, z]");
 	for (size_t i = 0; i < count; i++)
@@ -79,9 +79,9 @@ static bool read_reals(struct ccp_reading *r, const struct ccp_node *node, const
 	return true;
 }
 
-bool ccp_get_vector(struct ccp_reading *r, const struct ccp_node *map, const char *key, vec3 *value)
+bool ccp_get_vector(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, vec3 *value)
 {
-	const struct ccp_node *node = ccp_node_get(map, key);
+	const struct ccp_yaml *node = ccp_yaml_get(map, key);
 	double v[3] = {0};
 	if (!node)
 		return true;
@@ -103,10 +103,10 @@ bool ccp_make_unit(quat *q)
 	return true;
 }
 
-bool ccp_get_direction(struct ccp_reading *r, const struct ccp_node *map, const char *key,
+bool ccp_get_direction(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                        vec3 *value)
 {
-	const struct ccp_node *node = ccp_node_get(map, key);
+	const struct ccp_yaml *node = ccp_yaml_get(map, key);
 	if (!node)
 		return true;
 	if (!ccp_get_vector(r, map, key, value))
@@ -118,9 +118,9 @@ bool ccp_get_direction(struct ccp_reading *r, const struct ccp_node *map, const 
 	return true;
 }
 
-bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_node *map, quat *value)
+bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_yaml *map, quat *value)
 {
-	const struct ccp_node *node = ccp_node_get(map, "orientation");
+	const struct ccp_yaml *node = ccp_yaml_get(map, "orientation");
 	double q[4] = {0};
 	if (!node)
 		return true;
@@ -130,7 +130,7 @@ bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_node *map, quat
 	return ccp_make_unit(value) || CCP_REFUSE(r, node, "orientation must not be zero");
 }
 
-bool ccp_read_box(struct ccp_reading *r, const struct ccp_node *map, const char *what, vec3 *min,
+bool ccp_read_box(struct ccp_reading *r, const struct ccp_yaml *map, const char *what, vec3 *min,
                   vec3 *max)
 {
 	static const char *const corners[] = {"min", "max", NULL};

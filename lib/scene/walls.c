@@ -12,20 +12,20 @@ static const struct ccp_keys wall_keys = {
 	.only_zero = (const char *const[]){"velocity", "angular_velocity", "mass", NULL},
 };
 
-static bool read_plane(struct ccp_reading *r, const struct ccp_node *map, union ccp_wall_size *size)
+static bool read_plane(struct ccp_reading *r, const struct ccp_yaml *map, union ccp_wall_size *size)
 {
 	static const char *const keys[] = {"normal", NULL};
 	return ccp_check_keys(r, map, "a plane", &(struct ccp_keys){keys, keys}) &&
 	       ccp_get_direction(r, map, "normal", &size->plane.normal);
 }
 
-static bool read_container(struct ccp_reading *r, const struct ccp_node *map,
+static bool read_container(struct ccp_reading *r, const struct ccp_yaml *map,
                            union ccp_wall_size *size)
 {
 	return ccp_read_box(r, map, "a container", &size->container.min, &size->container.max);
 }
 
-static bool read_tube(struct ccp_reading *r, const struct ccp_node *map, union ccp_wall_size *size)
+static bool read_tube(struct ccp_reading *r, const struct ccp_yaml *map, union ccp_wall_size *size)
 {
 	static const char *const keys[] = {"radius", "length", NULL};
 	static const char *const required[] = {"radius", NULL};
@@ -36,20 +36,20 @@ static bool read_tube(struct ccp_reading *r, const struct ccp_node *map, union c
 
 static const struct {
 	const char *key;
-	bool (*read)(struct ccp_reading *r, const struct ccp_node *map, union ccp_wall_size *size);
+	bool (*read)(struct ccp_reading *r, const struct ccp_yaml *map, union ccp_wall_size *size);
 } shapes[CCP_WALL_SHAPES] = {
 	[CCP_PLANE] = {"plane", read_plane},
 	[CCP_CONTAINER] = {"container", read_container},
 	[CCP_TUBE] = {"tube", read_tube},
 };
 
-static bool read_shape(struct ccp_reading *r, const struct ccp_node *map, int32_t *shape,
+static bool read_shape(struct ccp_reading *r, const struct ccp_yaml *map, int32_t *shape,
                        union ccp_wall_size *size)
 {
 	*shape = -1;
 	*size = (union ccp_wall_size){{0}};
 	for (int32_t candidate = 0; candidate < CCP_WALL_SHAPES; candidate++) {
-		const struct ccp_node *node = ccp_node_get(map, shapes[candidate].key);
+		const struct ccp_yaml *node = ccp_yaml_get(map, shapes[candidate].key);
 		if (!node)
 			continue;
 		if (*shape >= 0)
@@ -62,7 +62,7 @@ static bool read_shape(struct ccp_reading *r, const struct ccp_node *map, int32_
 	return *shape >= 0 || CCP_REFUSE(r, map, "a wall needs a shape: plane, container or tube");
 }
 
-static bool read_wall(struct ccp_reading *r, const struct ccp_node *map,
+static bool read_wall(struct ccp_reading *r, const struct ccp_yaml *map,
                       const struct ccp_walls *walls, size_t row)
 {
 	char numbered[32];
@@ -80,14 +80,14 @@ static bool read_wall(struct ccp_reading *r, const struct ccp_node *map,
 		return false;
 	walls->material[row] = ccp_wall_material(r, material);
 	if (walls->material[row] < 0) {
-		ccp_error_prefix(r->err, "%s:%u", r->file, ccp_node_get(map, "material")->line);
+		ccp_error_prefix(r->err, "%s:%u", r->file, ccp_yaml_get(map, "material")->line);
 		return false;
 	}
 	walls->name[row] = ccp_names_add(&r->names, name, r->err);
 	return walls->name[row] >= 0;
 }
 
-bool ccp_read_walls(struct ccp_reading *r, const struct ccp_node *node)
+bool ccp_read_walls(struct ccp_reading *r, const struct ccp_yaml *node)
 {
 	const size_t count = node ? node->count : 0;
 	if (!ccp_check_list(r, node, "walls") || !ccp_table_create(r->frame, CCP_WALLS, count, r->err))

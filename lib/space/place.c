@@ -75,27 +75,19 @@ static void list_fixed(struct place_state *state, struct ccp_fill *const *fills,
 			const vec3 centre = state->bodies.position[row];
 			const vec3 nearest = vec_min(vec_max(centre, min), max);
 			if (vec_length(vec_sub(centre, nearest)) <= state->bodies.radius[row])
-				state->fixed_rows[state->fixed_count++] = (uint32_t)row;
+				state->fixed.rows[state->fixed.count++] = (uint32_t)row;
 		}
 		row += i < count ? ccp_fill_rows(fills[i]) : 0;
 	}
 }
 
-static void index_row(const struct ccp_bodies *bodies, size_t row, double swell,
-                      struct place_grid *grid)
-{
-	place_grid_add(grid, bodies->position[row], swell * bodies->radius[row], (uint32_t)row);
-}
-
 void place_index(struct place_state *state, double unit, double swell)
 {
-	place_grid_clear(&state->fixed, swell * unit);
 	place_grid_clear(&state->moving, swell * unit);
-	for (size_t i = 0; i < state->fixed_count; i++)
-		index_row(&state->bodies, state->fixed_rows[i], swell, &state->fixed);
 	for (const struct place_job *job = state->jobs; job < state->jobs + state->started; job++)
-		for (size_t i = 0; i < job->count; i++)
-			index_row(&state->bodies, job->fill->first + i, swell, &state->moving);
+		for (size_t row = job->fill->first; row < job->fill->first + job->count; row++)
+			place_grid_add(&state->moving, state->bodies.position[row], swell * job->fill->radius,
+			               (uint32_t)row);
 }
 
 static bool refuse(const struct place_job *job, struct ccp_error *err)
@@ -136,7 +128,7 @@ static bool place_all(struct place_state *state, struct ccp_fill *const *fills, 
 	}
 	qsort(state->jobs, count, sizeof *state->jobs, by_falling_radius);
 	list_fixed(state, fills, count);
-	if (!place_grid_allocate(&state->fixed, state->fixed_count) ||
+	if (!place_fixed_build(&state->fixed, &state->bodies) ||
 	    !place_grid_allocate(&state->moving, moving))
 		return CCP_FAIL_MEMORY(err);
 	while (state->started < count)
@@ -153,13 +145,12 @@ bool ccp_place(struct ccp_frame *frame, struct ccp_fill *const *fills, size_t co
 	const int64_t *seed = ccp_get(frame, CCP_WORLD_SEED);
 	struct place_state state = {ccp_bodies_of(frame), ccp_walls_of(frame)};
 	state.jobs = ccp_alloc(count, sizeof *state.jobs);
-	state.fixed_rows = ccp_alloc(state.bodies.count, sizeof *state.fixed_rows);
-	const bool placed = state.jobs && state.fixed_rows
+	state.fixed.rows = ccp_alloc(state.bodies.count, sizeof *state.fixed.rows);
+	const bool placed = state.jobs && state.fixed.rows
 	                        ? place_all(&state, fills, count, (uint64_t)*seed, err)
 	                        : CCP_FAIL_MEMORY(err);
-	place_grid_free(&state.fixed);
+	place_fixed_free(&state.fixed);
 	place_grid_free(&state.moving);
 	free(state.jobs);
-	free(state.fixed_rows);
 	return placed;
 }

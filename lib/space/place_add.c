@@ -65,7 +65,7 @@ static bool draw_site(struct adder *a, vec3 *site)
 		site->y = ccp_random_between(&job->random, job->low.y, job->high.y);
 		site->z = ccp_random_between(&job->random, job->low.z, job->high.z);
 		if (clears_walls(&a->state->walls, job->fill, *site) &&
-		    place_grid_search(&a->state->fixed, *site, job->fill->radius, 0, NULL, NULL)) {
+		    place_fixed_search(&a->state->fixed, *site, job->fill->radius, NULL, NULL)) {
 			a->sites++;
 			return true;
 		}

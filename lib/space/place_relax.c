@@ -15,6 +15,9 @@ static const double SKIN = 0.3; /* of the radius: how far a sphere moves before 
 enum { SWEEPS_A_CHECK = 50 };
 static const double STALLED = 0.8;
 
+/* A few spheres jam by bad luck, so they are shaken loose until this many moves have been made. */
+enum { MOVES_WITH_SHAKING = 500000 };
+
 struct relaxer {
 	struct place_state *state;
 	double unit;
@@ -32,42 +35,36 @@ struct pair_search {
 	int level;
 };
 
-static bool note_pair(void *context, const struct place_item *item, int level)
+static bool note_pair(void *context, uint32_t row)
 {
 	const struct pair_search *s = context;
 	struct relaxer *x = s->relaxer;
-	if (level == s->level && x->moves[item->row] && item->row <= s->row)
-		return true; /* found from the other side */
 	if (!ccp_reserve(&x->pairs, &x->pair_capacity, x->pair_count + 1, sizeof *x->pairs))
 		return false;
-	x->pairs[x->pair_count++] = x->moves[s->row] ? (struct ccp_pair){s->row, item->row}
-	                                             : (struct ccp_pair){item->row, s->row};
+	x->pairs[x->pair_count++] = (struct ccp_pair){s->row, row};
 	return true;
 }
 
-static bool search_from(struct relaxer *x, const struct place_item *item,
-                        const struct place_grid *grid, int levels_up)
+/* A pair is noted by its sphere of the lower level, or else of the lower row. */
+static bool note_pair_once(void *context, const struct place_item *item, int level)
 {
-	struct pair_search s = {x, item->row, place_grid_level(grid, item->radius)};
-	return place_grid_search(grid, item->centre, item->radius, s.level + levels_up, note_pair, &s);
+	const struct pair_search *s = context;
+	return (level == s->level && item->row <= s->row) || note_pair(context, item->row);
 }
 
-/* The smaller sphere of a pair finds the larger. */
 static bool find_pairs(struct relaxer *x)
 {
 	const struct place_grid *moving = &x->state->moving;
-	const struct place_grid *fixed = &x->state->fixed;
-	place_index(x->state, x->unit, 1 + PLACE_MARGIN + SKIN);
+	place_index(x->state, x->unit, 1 + 2 * PLACE_MARGIN + SKIN);
 	x->pair_count = 0;
-	for (const struct place_item *item = moving->items; item < moving->items + moving->count;
-	     item++) {
+	for (size_t i = 0; i < moving->count; i++) {
+		const struct place_item *item = &moving->items[i];
+		struct pair_search s = {x, item->row, place_grid_level(moving, item->radius)};
 		x->searched_at[item->row] = item->centre;
-		if (!search_from(x, item, moving, 0) || !search_from(x, item, fixed, 0))
+		if (!place_grid_search(moving, item->centre, item->radius, s.level, note_pair_once, &s) ||
+		    !place_fixed_search(&x->state->fixed, item->centre, item->radius, note_pair, &s))
 			return false;
 	}
-	for (size_t i = 0; i < fixed->count; i++)
-		if (!search_from(x, &fixed->items[i], moving, 1))
-			return false;
 	return true;
 }
 
@@ -151,6 +148,16 @@ static bool move_job(struct relaxer *x, const struct place_job *job)
 	return strayed;
 }
 
+static void shake(struct relaxer *x, struct place_job *job)
+{
+	const double reach = LONGEST_STEP * job->fill->radius;
+	for (size_t row = job->fill->first; row < job->fill->first + job->count; row++) {
+		x->step[row].x = ccp_random_between(&job->random, -reach, reach);
+		x->step[row].y = ccp_random_between(&job->random, -reach, reach);
+		x->step[row].z = ccp_random_between(&job->random, -reach, reach);
+	}
+}
+
 static bool relax(struct relaxer *x, struct ccp_error *err)
 {
 	double strain_before = (double)INFINITY;
@@ -161,14 +168,18 @@ static bool relax(struct relaxer *x, struct ccp_error *err)
 		find_pushes(x);
 		if (!x->overlapping)
 			return true;
-		if (sweep % SWEEPS_A_CHECK == 0) {
-			if (!(x->strain < STALLED * strain_before))
-				return false;
-			strain_before = x->strain;
-		}
+		const bool checking = sweep % SWEEPS_A_CHECK == 0;
+		const bool jammed = checking && !(x->strain < STALLED * strain_before);
+		if (jammed && sweep * x->state->moving.count > MOVES_WITH_SHAKING)
+			return false;
+		if (checking)
+			strain_before = jammed ? (double)INFINITY : x->strain;
 		strayed = false;
-		for (size_t j = 0; j < x->state->started; j++)
+		for (size_t j = 0; j < x->state->started; j++) {
+			if (jammed)
+				shake(x, &x->state->jobs[j]);
 			strayed |= move_job(x, &x->state->jobs[j]);
+		}
 	}
 }
 

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "frame/views.h"
 #include "space/place.h"
+#include "space/place_fixed.h"
 #include "space/place_grid.h"
 
 /* Of the radius: rounding must not refuse a sphere that exactly fits its region or its walls. */
@@ -23,15 +24,13 @@ struct place_job {
 struct place_state {
 	struct ccp_bodies bodies;
 	struct ccp_walls walls;
-	struct place_job *jobs; /* by falling radius */
-	size_t started;         /* the jobs that have begun */
-	uint32_t *fixed_rows;   /* the bodies of no fill that are near one */
-	size_t fixed_count;
-	struct place_grid fixed, moving;
+	struct place_job *jobs;   /* by falling radius */
+	size_t started;           /* the jobs that have begun */
+	struct place_fixed fixed; /* the bodies of no fill that are near one */
+	struct place_grid moving;
 };
 
-/* Refills both grids, with every radius times `swell`. No job may be smaller than `unit` by much.
- */
+/* Refills the grid, with every radius times `swell`. No job may be much smaller than `unit`. */
 void place_index(struct place_state *state, double unit, double swell);
 
 /* Adds a job's spheres where they overlap nothing, for as long as that pays. With `squeeze`, the
