@@ -186,3 +186,27 @@ load physics
 		        assert np.all(friction <= 0.4 * pressure * (1 + 1e-12)), options
 	END
 }
+
+@test "a frictionless sphere leaves a cylinder at two thirds of its height" {
+	physics <<-'END'
+		# With a start at v, it leaves where cos θ = (2 + v² / g R) / 3.
+		R, v = 0.11, 0.1
+		tube = {"tube": {"radius": 0.1}, "orientation": [1, 1, 0, 0]}
+		frames = trace(scene([0, 0, R], 0.01, [tube], 0, 1e-4, velocity=[v, 0, 0]), 3500, every=5)
+		lowest = min(bodies(f).position[0, 2] for f in frames[1:] if contacts(f).impulse.any())
+		close(lowest / R, (2 + v * v / G / R) / 3, 5e-3)
+	END
+}
+
+@test "a sphere rolls to and fro in a tube with the period of a pendulum 7/5 as long" {
+	physics <<-'END'
+		R, angle = 0.09, 0.05
+		tube = {"tube": {"radius": 0.1}, "orientation": [1, 1, 0, 0]}
+		start = scene([R * np.sin(angle), 0, -R * np.cos(angle)], 0.01, [tube], h=1e-4)
+		frames = trace(start, 7000, every=50)
+		x, t = np.array([(bodies(f).position[0, 0], f.time) for f in frames]).T
+		first, second = (t[k] + (t[k + 1] - t[k]) * x[k] / (x[k] - x[k + 1]) for k in np.flatnonzero(x[:-1] * x[1:] < 0))
+		close(2 * (second - first), 2 * np.pi * np.sqrt(1.4 * R / G) * (1 + angle**2 / 16), 1e-3, "period")
+		close(x.min(), -x[0], 2e-3, "amplitude")
+	END
+}
