@@ -15,7 +15,9 @@ BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Ilib -I$(BUILD)/generated -fopenmp -fno-ma
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
-LDLIBS := -lyaml -lzstd -lxxhash -lm
+# gcc's OpenMP runtime is linked statically, so that lib/base/threads.c can set it up in time.
+OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),,-l:libgomp.a)
+LDLIBS := -lyaml -lzstd -lxxhash $(OPENMP) -lm
 
 # A *.simd.c file is compiled once for each instruction set, and the choice is made at run time.
 # Before `make setup` there may be no compiler to ask.

@@ -10,9 +10,6 @@ static const double LEAST_MARGIN = 1e-3;
 /* In radii. A margin that grows by less is not passed on. */
 static const float QUIET = 0.02F;
 
-/* A shove fades even along a line of light bodies pushed by a heavy one. */
-static const float FADING = 0.9F;
-
 bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *frame)
 {
 	const struct ccp_world world = ccp_world_of(frame);
@@ -23,6 +20,7 @@ bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *fr
 	e.path = ccp_pool_take(&e.pool, count, sizeof *e.path);
 	e.travel = ccp_pool_take(&e.pool, count, sizeof *e.travel);
 	e.wall_clearance = ccp_pool_take(&e.pool, count, sizeof *e.wall_clearance);
+	e.squeezed = ccp_pool_take_zeroed(&e.pool, count, sizeof *e.squeezed);
 	e.shove = ccp_pool_take(&e.pool, count, sizeof *e.shove);
 	e.margin = ccp_pool_take(&e.pool, count, sizeof *e.margin);
 	e.mass_behind = ccp_pool_take(&e.pool, count, sizeof *e.mass_behind);
@@ -55,17 +53,16 @@ bool ccp_envelope_hop(struct ccp_envelope *envelope)
 {
 	const struct ccp_envelope e = *envelope;
 	const float quiet = (float)QUIET;
-	const float fading = (float)FADING;
+
 	int any = 0;
-#pragma omp parallel for simd firstprivate(e, quiet, fading)                                       \
-	reduction(|                                                                                    \
-              : any) if (parallel                                                                  \
-                         : e.bodies.count > 4096)
+#pragma omp parallel for simd firstprivate(e, quiet) reduction(|                                   \
+                                                               : any) if (parallel                 \
+                                                                          : e.bodies.count > 4096)
 	for (size_t i = 0; i < e.bodies.count; i++) {
 		const float margin = e.shove[i].margin;
-		const float passed_on = fading * margin;
+
 		const int is_news = margin - e.margin[i] > quiet * (float)e.bodies.radius[i];
-		e.passed_on[i] = (float)is_news * passed_on;
+		e.passed_on[i] = (float)is_news * margin;
 		e.margin[i] = margin;
 		e.mass_behind[i] = e.shove[i].mass;
 		any |= is_news;

@@ -31,6 +31,7 @@ struct ccp_envelope {
 	struct ccp_path *path;
 	float *travel;          /* its length */
 	float *wall_clearance;  /* at most the gap to any wall; set by ccp_walls_push */
+	uint8_t *squeezed;      /* whether it starts deep in another body, and so will be pushed out */
 	union ccp_shove *shove; /* the greatest so far */
 	/* As of the last hop. */
 	float *margin, *mass_behind;
@@ -45,12 +46,15 @@ void ccp_envelope_close(struct ccp_envelope *envelope);
 /* Makes the pushes so far take effect. Returns whether any is worth passing on. */
 bool ccp_envelope_hop(struct ccp_envelope *envelope);
 
-/* Something of that mass moves `push` into a body. Threads may call this at once. */
-CCP_INLINE void ccp_envelope_push(const struct ccp_envelope *e, size_t body, float push, float mass)
+/* Something of that mass moves `push` into a body, which itself runs `depth` into it. Threads may
+ * call this at once. */
+CCP_INLINE void ccp_envelope_push(const struct ccp_envelope *e, size_t body, float push,
+                                  float depth, float mass)
 {
 	const float own_mass = (float)e->bodies.mass[body];
-	const float stopped = push < e->travel[body] ? push : e->travel[body];
-	const float shoved = push * (mass / (mass + own_mass));
+	const float stopped = push + depth < e->travel[body] ? push + depth : e->travel[body];
+	/* A shove fades even along a line of light bodies pushed by a heavy one; a stop does not. */
+	const float shoved = (float)0.95 * push * (mass / (mass + (float)1 * own_mass));
 	const float heavier = mass > own_mass ? mass : own_mass;
 	const union ccp_shove shove = {.mass = shoved > stopped ? heavier : own_mass,
 	                               .margin = shoved > stopped ? shoved : stopped};

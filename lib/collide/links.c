@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_HOPS = 32, MOST_SEARCHES = 8, SAMPLE = 15 };
+enum { MOST_HOPS = 64, MOST_SEARCHES = 32, SAMPLE = 15 };
 
 struct finder {
 	struct ccp_bins *bins;

@@ -6,7 +6,10 @@
 
 /* Which links need work cannot be predicted. They are listed without branching, this many at a
  * time, and the list is then worked through. */
-enum { RUN = 256 };
+enum { RUN = 256, WORD = 64 };
+
+/* An overlap of this many least margins is more than stepping leaves behind. */
+enum { DEEP = 4 };
 
 CCP_INLINE lane path_signs(void)
 {
@@ -17,9 +20,13 @@ CCP_INLINE lane path_signs(void)
 	return signs;
 }
 
-/* Returns a bit for each link whose bodies push each other. */
-CCP_INLINE unsigned measure_lanes(const struct ccp_path *paths, const uint64_t *links, float *room,
-                                  float *push)
+/* A bit for each link whose bodies do so to each other. */
+struct effects {
+	unsigned push, squeeze;
+};
+
+CCP_INLINE struct effects measure_lanes(const struct ccp_path *paths, const uint64_t *links,
+                                        float *room, float *push)
 {
 	uint32_t a[LANES];
 	uint32_t b[LANES];
@@ -37,68 +44,87 @@ CCP_INLINE unsigned measure_lanes(const struct ccp_path *paths, const uint64_t *
 
 	const struct triple travel = {v[4], v[5], v[6]};
 	const lane least_margins = v[7];
-	const lane rooms = passage_room((struct triple){v[0], v[1], v[2]}, travel, v[3]);
+	const struct triple apart = {v[0], v[1], v[2]};
+	const lane rooms = passage_room(apart, travel, v[3]);
 	const lane pushes = triple_length(travel);
 	for (int k = 0; k < LANES; k++) {
 		room[k] = (float)rooms[k];
 		push[k] = (float)pushes[k];
 	}
-	return lane_less_bits(rooms, least_margins) & lane_less_bits(least_margins, pushes);
+	return (struct effects){lane_less_bits(rooms, least_margins) &
+	                            lane_less_bits(least_margins, pushes),
+	                        lane_less_bits(triple_length(apart), v[3] - DEEP * least_margins)};
 }
 
-static void measure_run(const struct ccp_envelope *e, const uint64_t *links, size_t count,
-                        float *room)
+CCP_INLINE void push_each_other(const struct ccp_envelope *e, uint64_t link, float push)
 {
-	uint64_t padded[RUN + LANES];
-	float rooms[RUN];
-	float pushes[RUN];
-	uint64_t pushing[RUN / 64] = {0};
+	ccp_envelope_push(e, ccp_link_body(link), push, 0, (float)e->bodies.mass[ccp_link_other(link)]);
+	ccp_envelope_push(e, ccp_link_other(link), push, 0, (float)e->bodies.mass[ccp_link_body(link)]);
+}
+
+CCP_INLINE void mark_squeezed(const struct ccp_envelope *e, uint64_t link)
+{
+	__atomic_store_n(&e->squeezed[ccp_link_body(link)], 1, __ATOMIC_RELAXED);
+	__atomic_store_n(&e->squeezed[ccp_link_other(link)], 1, __ATOMIC_RELAXED);
+}
+
+/* Takes up to WORD links. */
+CCP_INLINE void measure_word(const struct ccp_envelope *e, const uint64_t *links, size_t count,
+                             float *room)
+{
+	uint64_t padded[WORD + LANES];
+	float rooms[WORD];
+	float pushes[WORD];
+	uint64_t pushing = 0;
+	uint64_t squeezing = 0;
 	memcpy(padded, links, count * sizeof *links);
-	memset(padded + count, 0, LANES * sizeof *links); /* body 0 with itself, which pushes nothing */
-	for (size_t k = 0; k < count; k += LANES)
-		pushing[k / 64] |= (uint64_t)measure_lanes(e->path, padded + k, rooms + k, pushes + k)
-		                   << k % 64;
+	memset(padded + count, 0, LANES * sizeof *links);
+	for (size_t k = 0; k < count; k += LANES) {
+		const struct effects effects = measure_lanes(e->path, padded + k, rooms + k, pushes + k);
+		pushing |= (uint64_t)effects.push << k;
+		squeezing |= (uint64_t)effects.squeeze << k;
+	}
 	memcpy(room, rooms, count * sizeof *room);
 
-	for (size_t word = 0; word < RUN / 64; word++) {
-		for (uint64_t bits = pushing[word]; bits; bits &= bits - 1) {
-			const size_t k = word * 64 + (size_t)__builtin_ctzll(bits);
-			const uint32_t a = ccp_link_body(links[k]);
-			const uint32_t b = ccp_link_other(links[k]);
-			ccp_envelope_push(e, a, pushes[k], (float)e->bodies.mass[b]);
-			ccp_envelope_push(e, b, pushes[k], (float)e->bodies.mass[a]);
-		}
-	}
+	const uint64_t present = UINT64_MAX >> (WORD - count);
+	for (pushing &= present; pushing; pushing &= pushing - 1)
+		push_each_other(e, links[__builtin_ctzll(pushing)], pushes[__builtin_ctzll(pushing)]);
+	for (squeezing &= present; squeezing; squeezing &= squeezing - 1)
+		mark_squeezed(e, links[__builtin_ctzll(squeezing)]);
 }
 
 static void measure(const struct ccp_envelope *envelope, const uint64_t *links, size_t count,
                     float *room)
 {
-	for (size_t k = 0; k < count; k += RUN)
-		measure_run(envelope, links + k, count - k < RUN ? count - k : RUN, room + k);
+	size_t k = 0;
+	for (; k + WORD <= count; k += WORD)
+		measure_word(envelope, links + k, WORD, room + k);
+	if (k < count)
+		measure_word(envelope, links + k, count - k, room + k);
 }
 
 static void pass_on_run(const struct ccp_envelope *e, const float *pushes, const uint64_t *links,
                         size_t count, const float *room)
 {
+	/* An entry is twice a link's place, plus 1 if the push goes from its second body to its first.
+	 */
 	const float *margin = e->margin;
-	uint16_t busy[RUN];
+	uint16_t busy[2 * RUN + 1];
 	size_t busy_count = 0;
 	for (size_t k = 0; k < count; k++) {
 		const uint32_t a = ccp_link_body(links[k]);
 		const uint32_t b = ccp_link_other(links[k]);
-		const float to_a = pushes[b] - margin[a];
-		const float to_b = pushes[a] - margin[b];
-		busy[busy_count] = (uint16_t)k;
-		busy_count += (to_a > to_b ? to_a : to_b) > (room[k] > 0 ? room[k] : 0);
+		busy[busy_count] = (uint16_t)(2 * k);
+		busy_count += (size_t)((pushes[a] > 0) & (pushes[a] - room[k] > margin[b]));
+		busy[busy_count] = (uint16_t)(2 * k + 1);
+		busy_count += (size_t)((pushes[b] > 0) & (pushes[b] - room[k] > margin[a]));
 	}
-	/* A body pushes by less than its own margin, so a push can matter in one direction only. */
 	for (size_t i = 0; i < busy_count; i++) {
-		const size_t k = busy[i];
-		const uint32_t a = ccp_link_body(links[k]);
-		const uint32_t b = ccp_link_other(links[k]);
-		const uint32_t from = margin[a] > margin[b] ? a : b;
-		ccp_envelope_push(e, a ^ b ^ from, pushes[from] - (room[k] > 0 ? room[k] : 0),
+		const size_t k = busy[i] / 2;
+		const uint64_t link = busy[i] % 2 ? links[k] << 32 | links[k] >> 32 : links[k];
+		const uint32_t from = ccp_link_body(link);
+		const float clear = room[k] > 0 ? room[k] : 0;
+		ccp_envelope_push(e, ccp_link_other(link), pushes[from] - clear, clear - room[k],
 		                  e->mass_behind[from]);
 	}
 }

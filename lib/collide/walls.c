@@ -133,12 +133,18 @@ struct linker {
 	const struct ccp_envelope *envelope;
 };
 
+/* Undoing a deep overlap can move a body by its diameter, which must not take it through a wall. */
+CCP_INLINE double wall_margin(const struct ccp_envelope *e, size_t body)
+{
+	return (double)e->margin[body] + e->squeezed[body] * 2 * e->bodies.radius[body];
+}
+
 /* No contact has more friction than its body. */
 CCP_INLINE bool may_reach_a_wall(const struct linker *l, size_t body)
 {
 	const struct ccp_envelope *e = l->envelope;
 	const double slip = (double)e->travel[body] + rim_travel(e, body);
-	return (double)(e->wall_clearance[body] - e->margin[body] - e->travel[body]) <=
+	return (double)(e->wall_clearance[body] - e->travel[body]) - wall_margin(e, body) <=
 	       l->friction[e->bodies.material[body]] * slip;
 }
 
@@ -146,7 +152,7 @@ static unsigned features_within(const struct linker *l, size_t wall, size_t body
 {
 	const struct ccp_envelope *e = l->envelope;
 	const struct approach a = approach_of(&l->walls, wall, &e->path[body]);
-	const double margin = (double)e->margin[body];
+	const double margin = wall_margin(e, body);
 	const double travel = (double)e->travel[body];
 	const double friction =
 		mixed_friction(l->friction[l->walls.material[wall]], l->friction[e->bodies.material[body]]);

@@ -22,6 +22,7 @@ struct run {
 	struct ccp_scales scales;
 	struct ccp_work work;
 	int64_t iterations;
+	double goal;
 	double active; /* as last measured */
 };
 
@@ -51,26 +52,34 @@ static void refresh(const struct ccp_work *work)
 		work->backend->respond(work->device, work->before);
 }
 
+/* A solve that stopped as soon as it was within the tolerance would leave a pile jittering at that
+ * level for ever. So each must also gain on its start, unless that is far inside already. */
+static double choose_goal(struct run *run)
+{
+	/* The margin allows for the difference when it is measured again in double. */
+	const double tol = 0.98 * run->job->config.tol;
+	const struct ccp_measure measure = measure_now(run);
+	run->active = measure.active;
+	return real_clamp(0.2 * ccp_scaled_residual(&measure, &run->scales), 0.02 * tol, tol);
+}
+
 /* The last update's corrections come free, and are about the residual: measure only once they pass.
  */
 static bool may_have_converged(const struct run *run)
 {
-	double tol = run->job->config.tol;
-	if (run->iterations < 8)
-		tol *= 1e-3;
-	return run->work.correction <= 1 * tol * tol * run->active;
+	return run->iterations >= 1 && run->work.correction <= 1 * run->goal * run->goal * run->active;
 }
 
 static bool has_converged(struct run *run)
 {
-	/* The margin allows for the difference when it is measured again in double. */
 	const struct ccp_measure measure = measure_now(run);
 	run->active = measure.active;
-	return ccp_scaled_residual(&measure, &run->scales) <= 0.98 * run->job->config.tol;
+	return ccp_scaled_residual(&measure, &run->scales) <= run->goal;
 }
 
 static bool iterate_until(struct run *run, int64_t limit, struct ccp_error *err)
 {
+	run->goal = choose_goal(run);
 	for (int64_t next_check = 0; run->iterations < limit;) {
 		run->solver->iterate(&run->work);
 		if (++run->iterations % REFRESH == 0)
@@ -126,7 +135,8 @@ static bool solve_in_any_precision(struct run *run, struct ccp_solution *solutio
 	if (config->precision != CCP_PRECISION_AUTO)
 		return solve_in(run, config->precision == CCP_PRECISION_SINGLE, config->max_iter, solution,
 		                err);
-	if (config->tol < SINGLE_TOLERANCE || run->scales.mass_ratio > SINGLE_MASS_RATIO)
+	if (config->tol < SINGLE_TOLERANCE * run->scales.speed_range ||
+	    run->scales.mass_ratio > SINGLE_MASS_RATIO)
 		return solve_in(run, false, config->max_iter, solution, err);
 
 	const int64_t limit = config->max_iter < MOST_IN_SINGLE ? config->max_iter : MOST_IN_SINGLE;
@@ -159,7 +169,7 @@ bool ccp_job_run(struct ccp_job *job, struct ccp_solution *solution, struct ccp_
 	struct run run = {
 		.job = job,
 		.solver = solver,
-		.active = (double)job->problem.contacts,
+
 		.work = {.backend = &ccp_cpu_backend,
 	             .coulomb = job->problem.coulomb,
 	             .omega = job->config.omega > 0 ? job->config.omega : solver->omega,

@@ -7,11 +7,9 @@
 
 enum { SPAN = 4096 };
 
-/* In a hard impact, errors are judged against this share of its speed, not against h g. */
-static const double IMPACT_SHARE = 0.01;
-
-/* In radii a step: gaps are known no better. */
-static const double ROUNDING_TRAVEL = 1e-10;
+/* In radii a step: no speed unit is coarser, however long the step or hard the impact, and none
+ * finer, since gaps are known no better. */
+static const double COARSEST = 0.05, FINEST = 1e-10;
 
 struct survey {
 	double mass, least_mass, greatest_mass, radius; /* over bodies */
@@ -67,11 +65,13 @@ bool ccp_scales_choose(struct ccp_job *job, struct ccp_scales *scales)
 	struct survey s;
 	if (!survey(problem, &s))
 		return false;
-	const double impact = IMPACT_SHARE * sqrt(s.closing / real_max(s.closing_count, 1));
-	const double rounding = ROUNDING_TRAVEL * s.radius / (double)problem->bodies / job->time_step;
-	problem->speed_unit = real_max(real_max(job->gravity_speed, rounding), impact);
+	const double closing = sqrt(s.closing / real_max(s.closing_count, 1));
+	const double radius_a_step = s.radius / (double)problem->bodies / job->time_step;
+	problem->speed_unit = real_clamp(real_max(job->gravity_speed, 1 * closing),
+	                                 FINEST * radius_a_step, COARSEST * radius_a_step);
 	problem->mass_unit = sqrt(s.least_mass) * sqrt(s.greatest_mass);
-	*scales = (struct ccp_scales){s.mass / problem->mass_unit, s.greatest_mass / s.least_mass};
+	*scales = (struct ccp_scales){s.mass / problem->mass_unit, s.greatest_mass / s.least_mass,
+	                              real_max(closing / problem->speed_unit, 1)};
 	return true;
 }
 

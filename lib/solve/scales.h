@@ -6,6 +6,7 @@
 struct ccp_scales {
 	double total_mass; /* in the mass unit */
 	double mass_ratio;
+	double speed_range; /* the closing speed in the speed unit, or 1 */
 };
 
 /* Sets the problem's units. False if memory runs out. */

@@ -33,6 +33,7 @@ static void pack(const struct ccp_layout *layout, size_t task, const vec3 *start
 		const struct picks picks = picks_of(layout->schedule.slots + slot);
 		struct contact c = gather_contact(&problem, &picks);
 		c.r = gather_present(problem.r, &picks, problem.speed_unit);
+		c.friction *= picks.present;
 		contact_store(layout->contacts, slot, &c);
 		pack_ends(layout, task, slot, &picks);
 
