@@ -13,13 +13,20 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import collision
 import machine
 import piles
+import scaling
+import sediment
 from context import ROOT, Bench
 from process import Failure, say
 from report import Report
 
 SECTIONS: dict[str, tuple[Callable[[Bench], None], str]] = {
+    "sediment": (sediment.measure, "10,000 spheres beside Chrono and LIGGGHTS, and the plot"),
+    "threads": (scaling.measure_threads, "two threads against one, 100,000 spheres"),
+    "million": (scaling.measure_million, "growth to a million spheres; memory; a sweep there"),
+    "collision": (collision.measure, "200,000 spheres beside Bullet, and with 1:100 sizes"),
     "deep": (piles.measure_deep, "a pile 50 diameters deep: rest, and time to a given error"),
     "heavy": (piles.measure_heavy, "the same for a 2,500:1 load on 1,000 spheres"),
 }
@@ -53,8 +60,7 @@ def run_section(bench: Bench, name: str) -> bool:
     try:
         SECTIONS[name][0](bench)
     except Failure as failure:
-        say(f"{name}: {failure}")
-        bench.report.notes.append(f"**The section {name} failed**: {failure}")
+        bench.warn(f"The section {name} failed: {failure}")
         return False
     finally:
         # After each section, so that an interrupted run keeps what it has measured.

@@ -1,6 +1,8 @@
 """Hard piles: do they come to rest, and how soon does each solver reach a given error from cold?"""
 import math
+import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -16,7 +18,8 @@ from report import at_least
 ERROR = 1e-3  # rms over the bodies' centres, in h·g
 REFERENCE_ERROR = ERROR / 10
 MOST_STEPS = 4000
-MOST_ITERATIONS = 40_000
+MOST_ITERATIONS = 50_000
+REFERENCE_ITERATIONS = 100_000
 SOLVERS = ("auto", "apgd")
 
 
@@ -31,23 +34,24 @@ class Attempt:
                 "--max-iter", self.iterations]
 
 
-def least_passing(passes: Callable[[int], bool], most: int) -> int | None:
-    """Doubles a count until it passes, then bisects to within 2%. None if `most` fails."""
-    low, high = 0, 1
+def least_passing(passes: Callable[[int], bool], guess: int, most: int) -> int | None:
+    """Doubles the guess until it passes, then bisects to within 5%. None if `most` fails."""
+    low, high = 0, guess
     while not passes(high):
         if high >= most:
             return None
         low, high = high, min(2 * high, most)
-    while high - low > max(1, high // 50):
+    while high - low > max(1, high // 20):
         middle = (low + high) // 2
         low, high = (low, middle) if passes(middle) else (middle, high)
     return high
 
 
 def velocities(problem: Path, *options: Word) -> Array:
-    table = problem.with_suffix(".csv")
-    pipe(["ccp-solve", "-i", problem, *options], ["ccp-integrate"], ["ccp-export", "-o", table])
-    return read_columns(table, ("vx", "vy", "vz"))
+    with tempfile.TemporaryDirectory(dir=problem.parent) as folder:
+        table = Path(folder) / "bodies.csv"
+        pipe(["ccp-solve", "-i", problem, *options], ["ccp-integrate"], ["ccp-export", "-o", table])
+        return read_columns(table, ("vx", "vy", "vz"))
 
 
 def error(found: Array, reference: Array) -> float:
@@ -78,34 +82,35 @@ def settle(bench: Bench, scene: str, title: str, params: list[str]) -> Path:
     return problem
 
 
-def attempts_that_reach(problem: Path, solver: str, reference: Array) -> list[Attempt]:
+def attempts_that_reach(problem: Path, reference: Array, solver: str) -> list[Attempt]:
     def passes(precision: str, iterations: int) -> bool:
         found = velocities(problem, *Attempt(solver, precision, iterations).options())
         return error(found, reference) <= ERROR
 
-    attempts, most = [], MOST_ITERATIONS
+    attempts, guess, most = [], 100, MOST_ITERATIONS
     for precision in ("double", "single"):
-        iterations = least_passing(partial(passes, precision), most)
+        iterations = least_passing(partial(passes, precision), guess, most)
         if iterations is None:
             break
         attempts.append(Attempt(solver, precision, iterations))
         # Floats may never get there, and past this they could not be the quicker.
-        most = 3 * iterations
+        guess, most = iterations, 3 * iterations
     return attempts
 
 
 def race(bench: Bench, title: str, problem: Path) -> list[list[str]]:
     """Reports the ratio of the solvers' times, and returns the rows of the detailed table."""
-    reference, second = (
-        velocities(problem, "-s", solver, "--tol", 1e-8, "--max-iter", MOST_ITERATIONS)
-        for solver in SOLVERS)
+    # Nothing is timed yet, so the two solvers can search side by side.
+    with ThreadPoolExecutor() as pool:
+        reference, second = pool.map(partial(velocities, problem, "--tol", 1e-8, "--max-iter",
+                                             REFERENCE_ITERATIONS, "-s"), SOLVERS)
+        found = pool.map(partial(attempts_that_reach, problem, reference), SOLVERS)
+        attempts = [attempt for own in found for attempt in own]
     doubt = error(second, reference)
     bench.report.record(title, "difference of the references", doubt)
-    attempts = [attempt for solver in SOLVERS
-                for attempt in attempts_that_reach(problem, solver, reference)]
     samples = take_turns({attempt: partial(compute_seconds, "ccp-solve", problem,
                                            *attempt.options()) for attempt in attempts},
-                         bench.rounds(5))
+                         bench.rounds(3))
     seconds = medians(samples)
     for attempt in attempts:
         case = f"{title}, {attempt.solver}, {attempt.precision}"
@@ -138,8 +143,8 @@ def measure_pile(bench: Bench, scene: str, title: str, quick_params: list[str]) 
 
 
 def measure_deep(bench: Bench) -> None:
-    measure_pile(bench, "deep", "deep pile", ["depth=8", "width=4.5"])
+    measure_pile(bench, "deep", "deep pile", ["depth=6", "width=3.5"])
 
 
 def measure_heavy(bench: Bench) -> None:
-    measure_pile(bench, "heavy", "2,500:1 load", ["count=150", "width=4.5"])
+    measure_pile(bench, "heavy", "2,500:1 load", ["count=40", "width=3.5", "ratio=100"])

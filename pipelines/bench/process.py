@@ -50,6 +50,10 @@ def pipe(*commands: list[Word], threads: int = 1) -> str:
     return call("bash", "-o", "pipefail", "-c", line, threads=threads)
 
 
+def on_one_core(command: list[Word]) -> list[Word]:
+    return ["taskset", "--cpu-list", max(os.sched_getaffinity(0)), *command]
+
+
 def wall_seconds(*command: Word, threads: int = 1) -> float:
     start = time.perf_counter()
     call(*command, threads=threads)

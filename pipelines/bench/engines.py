@@ -1,0 +1,92 @@
+"""Runs the sediment scene in the peers, at the best settings found for each.
+
+Each function writes the end state as CSV, and returns the seconds of the stepping loop alone.
+"""
+import math
+import re
+from pathlib import Path
+
+from columns import read_columns
+from context import DENSITY, FRICTION, GRAVITY, RADIUS, STEPS, TIME_STEP, box_side
+from process import Failure, call, field
+
+CHRONO = "omega=1.4 warmfactor=0.9 envelope=2e-4 fat=3e-4 breaking=2e-4 recovery=0.6"
+CHRONO_ORDINARY = f"iters=20 {CHRONO}"
+CHRONO_FINE = f"iters=100 {CHRONO}"
+
+YOUNG, POISSON, RESTITUTION, RAYLEIGH_SHARE, SKIN = 3e8, 0.3, 0.051, 0.3, 0.002
+LIGGGHTS = (f"young={YOUNG:g} poisson={POISSON} restitution={RESTITUTION} "
+            f"rayleigh={RAYLEIGH_SHARE} skin={SKIN}")
+
+
+def chrono(program: Path, settings: str, start: Path, final: Path, threads: int) -> float:
+    side = box_side(len(read_columns(start, ("x",))))
+    return field(call(program, start, final, *settings.split(), f"threads={threads}",
+                      f"side={side}", f"density={DENSITY}", f"friction={FRICTION}",
+                      f"gravity={GRAVITY}", f"steps={STEPS}", f"time_step={TIME_STEP}",
+                      threads=threads), "seconds")
+
+
+def liggghts_data(start: Path) -> tuple[str, float]:
+    """The data file, and the side of the box."""
+    centres = read_columns(start, ("x", "y", "z")).tolist()
+    side = box_side(len(centres))
+    atoms = "".join(f"{i} 1 {2 * RADIUS} {DENSITY} {x} {y} {z}\n"
+                    for i, (x, y, z) in enumerate(centres, 1))
+    return (f"sediment\n\n{len(centres)} atoms\n1 atom types\n-0.01 {side + 0.01} xlo xhi\n"
+            f"-0.01 {side + 0.01} ylo yhi\n-0.01 0.6 zlo zhi\n\nAtoms\n\n{atoms}"), side
+
+
+def liggghts_script(side: float) -> str:
+    """Hertz-Mindlin soft contacts, stepped at a share of the Rayleigh time."""
+    shear_modulus = YOUNG / (2 * (1 + POISSON))
+    rayleigh = math.pi * RADIUS * math.sqrt(DENSITY / shear_modulus) / (0.1631 * POISSON + 0.8766)
+    duration = STEPS * TIME_STEP
+    steps = math.ceil(duration / (RAYLEIGH_SHARE * rayleigh))
+    model = "model hertz tangential history"
+    planes = ("zplane 0", "xplane 0", f"xplane {side}", "yplane 0", f"yplane {side}")
+    walls = "\n".join(f"fix w{i} all wall/gran {model} primitive type 1 {plane} limitForce on"
+                      for i, plane in enumerate(planes))
+    return f"""atom_style granular
+atom_modify map array sort 500 0.04
+boundary f f f
+newton off
+communicate single vel yes
+units si
+processors * 1 1
+read_data spheres.data
+neighbor {SKIN} bin
+neigh_modify delay 0
+fix m1 all property/global youngsModulus peratomtype {YOUNG}
+fix m2 all property/global poissonsRatio peratomtype {POISSON}
+fix m3 all property/global coefficientRestitution peratomtypepair 1 {RESTITUTION}
+fix m4 all property/global coefficientFriction peratomtypepair 1 {FRICTION}
+pair_style gran {model} limitForce on
+pair_coeff * *
+timestep {duration / steps}
+fix g all gravity {GRAVITY} vector 0 0 -1
+{walls}
+fix i all nve/sphere
+run {steps}
+dump d all custom 1 final.dump x y z vx vy vz
+dump_modify d first yes format "%.12g %.12g %.12g %.9g %.9g %.9g"
+run 0
+"""
+
+
+def liggghts(program: Path, start: Path, final: Path, ranks: int) -> float:
+    folder = final.with_suffix("")
+    folder.mkdir()
+    data, side = liggghts_data(start)
+    (folder / "spheres.data").write_text(data)
+    (folder / "script").write_text(liggghts_script(side))
+    # Ranks talk through shared memory, and their launcher through the loopback interface.
+    log = call("mpirun", "--allow-run-as-root", "--host", f"localhost:{ranks}", "-np", ranks,
+               "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
+               "--mca", "oob_tcp_if_include", "lo", program, "-in", "script", folder=folder)
+    loop = re.search(r"Loop time of (\S+)", log)
+    if not loop or "ERROR" in log:
+        raise Failure(f"LIGGGHTS did not finish: {log[-200:]!r}")
+    _, _, atoms = (folder / "final.dump").read_text().partition("ITEM: ATOMS")
+    final.write_text("".join(",".join(line.split()) + "\n" for line in atoms.splitlines()))
+    return float(loop[1])
