@@ -80,23 +80,32 @@ CCP_INLINE struct triple cone_return(const struct contact *c, struct parts trial
 	return triple_add_scaled(triple_scale(c->normal, normal), trial.tangent, kept);
 }
 
-/* impulse − step × metric⁻¹ velocity, brought into the cone. Where `convex` is 1 that is the
- * projection in the metric; where it is 0, Coulomb's law. With the contact's own block and a step
- * of 1 this solves the contact exactly. */
-CCP_INLINE struct triple contact_update(const struct contact *c, struct triple impulse,
-                                        struct triple velocity, struct metric metric, lane step,
-                                        lane convex)
+/* impulse − step × metric⁻¹ velocity */
+CCP_INLINE struct parts contact_trial(const struct contact *c, struct triple impulse,
+                                      struct triple velocity, struct metric metric, lane step)
 {
 	const lane normal_step = step / metric.normal;
 	const lane tangent_step = step / metric.tangent;
-	const lane pull = c->friction * metric.tangent;
-	const lane lift = convex * pull / (metric.normal + c->friction * pull);
-
 	const struct parts slid =
 		parts_of(triple_add_scaled(impulse, velocity, -tangent_step), c->normal);
 	const lane normal =
 		slid.normal + (tangent_step - normal_step) * triple_dot(velocity, c->normal);
-	return cone_return(c, (struct parts){normal, slid.tangent}, lift);
+	return (struct parts){normal, slid.tangent};
+}
+
+/* The lift that makes cone_return the projection in the metric, where `convex` is 1. */
+CCP_INLINE lane cone_lift(const struct contact *c, struct metric metric, lane convex)
+{
+	const lane pull = c->friction * metric.tangent;
+	return convex * pull / (metric.normal + c->friction * pull);
+}
+
+/* Solves a contact exactly, given its own block of N. */
+CCP_INLINE struct triple contact_solve(const struct contact *c, struct triple impulse,
+                                       struct triple velocity, struct metric block, lane convex)
+{
+	return cone_return(c, contact_trial(c, impulse, velocity, block, lane_of(1)),
+	                   cone_lift(c, block, convex));
 }
 
 /* De Saxcé's term, friction × slip speed: added to the normal velocity, it makes the convex

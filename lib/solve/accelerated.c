@@ -1,65 +1,77 @@
 /* The default: Gauss-Seidel with an exact solve of each contact, over-relaxation, and Nesterov's
- * momentum on impulses and velocities together. */
+ * momentum on impulses and velocities together.
+ *
+ * In a pile the last errors go only as load moves between redundant contacts, a slow drift that
+ * momentum speeds up as the square of its age. So it is dropped only when it has overshot, or when
+ * the sweeps have turned unstable. */
 #include "solve/solver.h"
 
+#include "base/memory.h"
+
+/* Squared corrections that grow so much mean instability. In a convex problem they also rise a
+ * little whenever contacts open or close; sliding under Coulomb's law can feed any oscillation. */
+static const double CONVEX_GROWTH = 30, COULOMB_GROWTH = 2;
+
+/* From boldest to most careful. An instability that comes with no gain moves one row down, and
+ * from the last row back to the first; one that comes after a gain moves one row up. */
+static const struct gait {
+	double longest_step, oldest_momentum;
+} gaits[] = {{(double)INFINITY, (double)INFINITY}, {1, 64}, {1, 32}, {1, 16}, {0.6, 6}, {0.6, 2}};
+
+static const double GAIN = 0.9;
+
 struct state {
-	int64_t sweeps, since_restart;
-	double least; /* correction since the restart */
-	double best;  /* correction before the restart */
-	double boldness;
+	bool started;
+	size_t gait;
+	double age;          /* sweeps since the momentum was dropped */
+	double least;        /* correction in that time */
+	double least_before; /* the last instability; 0 if there was none */
 };
 
-static void restart(struct ccp_work *work, struct state *s)
+static double momentum_of(const struct state *s)
 {
-	if (work->coulomb) {
-		const bool gained = s->least < 0.9 * s->best;
-		s->boldness = gained ? real_min(s->boldness * 1.5, 1) : s->boldness * 0.5;
-		if (s->boldness < 0.004)
-			s->boldness = 1;
-		s->best = s->least;
-	}
-	s->since_restart = 0;
+	const double age = real_min(s->age, gaits[s->gait].oldest_momentum);
+	return age > 0 ? (age + 1) / (age + 4) : 0;
+}
+
+static void change_gait(struct state *s)
+{
+	if (s->least_before == 0 || s->least < GAIN * s->least_before)
+		s->gait -= s->gait > 0;
+	else
+		s->gait = (s->gait + 1) % CCP_COUNT(gaits);
+	s->least_before = s->least;
+}
+
+static void judge(struct state *s, const struct ccp_sums *sums, double growth)
+{
+	s->least = s->age > 0 ? real_min(s->least, sums->correction) : sums->correction;
+	const bool unstable = sums->correction > growth * s->least;
+	if (unstable)
+		change_gait(s);
+	s->age = unstable || sums->reversal > 0 ? 0 : s->age + 1;
 }
 
 static void iterate(struct ccp_work *work)
 {
 	struct state *s = work->state;
-	const double k = (double)s->since_restart;
-	/* The first sweep is plain, and sets off no momentum, so a lone contact ends exact. */
-	const bool first = s->sweeps++ == 0;
-	if (first) {
-		s->boldness = 1;
-		s->best = (double)INFINITY;
-	}
-	const double longest = real_max(128 * s->boldness - 2, 0);
-	const double kk = work->coulomb ? real_min(k, longest) : k;
-	const double omega = s->boldness > 0.3 ? work->omega : s->boldness > 0.012 ? 1 : 0.6;
 	const struct ccp_update update = {
 		.from = work->now,
 		.behind = work->before,
 		.to = 1 - work->now,
-		.momentum = kk / (kk + 3),
-		.step = first ? 1 : omega,
+		.momentum = momentum_of(s),
+		/* The first sweep is plain, and sets off no momentum, so a lone contact ends exact. */
+		.step = s->started ? real_min(work->omega, gaits[s->gait].longest_step) : 1,
 		.smoothing = 1,
 		.metric = CCP_METRIC_BLOCK,
 	};
-	work->correction = work->backend->sweep(work->device, &update).correction;
+	const struct ccp_sums sums = work->backend->sweep(work->device, &update);
+	work->correction = sums.correction;
 	work->before = work->now;
 	work->now = update.to;
-
-	static int since_least;
-	if (s->since_restart == 0 || work->correction < 0.95 * s->least) {
-		s->least = work->correction;
-		since_least = 0;
-	}
-	const bool overshot =
-		work->correction > 2 * s->least || (work->coulomb && ++since_least > 10 + k * 0.25);
-	if (first)
-		return;
-	if (overshot)
-		restart(work, s);
-	else
-		s->since_restart++;
+	if (s->started)
+		judge(s, &sums, work->coulomb ? COULOMB_GROWTH : CONVEX_GROWTH);
+	s->started = true;
 }
 
 const struct ccp_solver ccp_accelerated = {

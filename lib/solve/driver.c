@@ -9,6 +9,14 @@
 /* Floats reach this residual with room to spare, and hold this ratio of masses. */
 static const double SINGLE_TOLERANCE = 1e-4, SINGLE_MASS_RATIO = 1e5;
 
+/* The goal is this share of the starting residual, held between two shares of the tolerance. The
+ * upper one allows for the difference when the residual is measured again in double. */
+static const double GAIN = 0.2, FAR_INSIDE = 0.02, JUST_INSIDE = 0.98;
+
+/* So few updates of contacts are lost in a step's fixed costs. They are spent on a finer goal, so
+ * that a scene of a few bodies meets its closed form with any solver. */
+static const double FREE_UPDATES = 200, FREE_GOAL = 1e-6;
+
 enum {
 	/* Iterations between rebuilds of the velocities, which drift from the impulses by rounding. */
 	REFRESH = 50,
@@ -56,25 +64,30 @@ static void refresh(const struct ccp_work *work)
  * level for ever. So each must also gain on its start, unless that is far inside already. */
 static double choose_goal(struct run *run)
 {
-	/* The margin allows for the difference when it is measured again in double. */
-	const double tol = 0.98 * run->job->config.tol;
+	const double tol = run->job->config.tol;
 	const struct ccp_measure measure = measure_now(run);
 	run->active = measure.active;
-	return real_clamp(0.2 * ccp_scaled_residual(&measure, &run->scales), 0.02 * tol, tol);
+	return real_clamp(GAIN * ccp_scaled_residual(&measure, &run->scales), FAR_INSIDE * tol,
+	                  JUST_INSIDE * tol);
 }
 
-/* The last update's corrections come free, and are about the residual: measure only once they pass.
- */
+static double goal_now(const struct run *run)
+{
+	const bool is_free = (double)run->iterations * (double)run->job->problem.contacts < FREE_UPDATES;
+	return is_free ? real_min(run->goal, FREE_GOAL) : run->goal;
+}
+
+/* The last update's corrections are about the residual, and cost nothing: measure once they pass. */
 static bool may_have_converged(const struct run *run)
 {
-	return run->iterations >= 1 && run->work.correction <= 1 * run->goal * run->goal * run->active;
+	return run->work.correction <= goal_now(run) * goal_now(run) * run->active;
 }
 
 static bool has_converged(struct run *run)
 {
 	const struct ccp_measure measure = measure_now(run);
 	run->active = measure.active;
-	return ccp_scaled_residual(&measure, &run->scales) <= run->goal;
+	return ccp_scaled_residual(&measure, &run->scales) <= goal_now(run);
 }
 
 static bool iterate_until(struct run *run, int64_t limit, struct ccp_error *err)
@@ -169,7 +182,6 @@ bool ccp_job_run(struct ccp_job *job, struct ccp_solution *solution, struct ccp_
 	struct run run = {
 		.job = job,
 		.solver = solver,
-
 		.work = {.backend = &ccp_cpu_backend,
 	             .coulomb = job->problem.coulomb,
 	             .omega = job->config.omega > 0 ? job->config.omega : solver->omega,

@@ -67,7 +67,7 @@ bool ccp_scales_choose(struct ccp_job *job, struct ccp_scales *scales)
 		return false;
 	const double closing = sqrt(s.closing / real_max(s.closing_count, 1));
 	const double radius_a_step = s.radius / (double)problem->bodies / job->time_step;
-	problem->speed_unit = real_clamp(real_max(job->gravity_speed, 1 * closing),
+	problem->speed_unit = real_clamp(real_max(job->gravity_speed, closing),
 	                                 FINEST * radius_a_step, COARSEST * radius_a_step);
 	problem->mass_unit = sqrt(s.least_mass) * sqrt(s.greatest_mass);
 	*scales = (struct ccp_scales){s.mass / problem->mass_unit, s.greatest_mass / s.least_mass,
@@ -83,7 +83,7 @@ double ccp_scaled_residual(const struct ccp_measure *m, const struct ccp_scales 
 	const double spread = m->energy > 0 ? fabs(m->complementarity) /
 	                                          sqrt(real_max(m->energy, 1e-30) * scales->total_mass)
 	                                    : 0;
-	return real_max(1 * spread, local);
+	return real_max(spread, local);
 }
 
 double ccp_objective(const struct ccp_measure *m, const struct ccp_problem *problem)

@@ -108,7 +108,7 @@ CCP_INLINE void tally_contact(struct tally *tally, const struct contact *c, stru
 {
 	const struct triple u = contact_velocity(c, state.motion);
 	const struct metric block = contact_block(c, state.linear, state.rim);
-	const struct triple solved = contact_update(c, impulse, u, block, lane_of(1), convex);
+	const struct triple solved = contact_solve(c, impulse, u, block, convex);
 	const lane load = triple_dot(impulse, c->normal);
 	const lane_mask active = load + triple_dot(solved, c->normal) > 0;
 	tally->correction += correction_square(block, c->normal, triple_sub(solved, impulse));

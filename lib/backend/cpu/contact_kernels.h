@@ -50,6 +50,7 @@ static void pack(const struct ccp_layout *layout, size_t task, const vec3 *start
 struct updater {
 	const struct ccp_pair_batch *ends;
 	const real *contacts, *shifts, *from, *behind, *seen;
+	const uint8_t *run;
 	real *to, *records;
 	lane momentum, step, smoothing, convex;
 	enum ccp_metric metric;
@@ -65,6 +66,7 @@ CCP_INLINE struct updater updater_of(const struct ccp_layout *layout,
 	return (struct updater){
 		.ends = layout->ends,
 		.contacts = layout->contacts,
+		.run = layout->schedule.run,
 		.shifts = update->shifted ? layout->shifts : NULL,
 		.from = layout->iterates[update->from].impulses,
 		.behind = layout->iterates[update->behind].impulses,
@@ -88,44 +90,96 @@ CCP_INLINE struct metric metric_of(enum ccp_metric kind, struct metric block)
 	return (struct metric){both, both};
 }
 
+/* What the phases of an update hand to each other. */
+struct lanes_at_work {
+	struct pair_state state;
+	struct metric block;
+	struct triple y;
+	struct parts trial;
+	lane lift;
+	struct triple to;
+	struct twist load;
+};
+
 /* `plain` is a constant: it strips the default solver's sweep of all that it does not use. */
-CCP_INLINE void update_lanes(const struct updater *u, size_t slot, bool plain,
-                             struct totals *totals)
+CCP_INLINE void try_impulses(const struct updater *u, size_t slot, bool plain, struct lanes_at_work *w)
 {
-	const struct ends ends = ends_at(u->ends, slot);
-	const struct piles piles = piles_load(u->records, ends);
-	const struct pair_state state =
-		plain || u->seen == u->records ? piles_state(&piles) : gather(u->seen, ends);
 	const struct contact c = contact_at(u->contacts, slot);
 	const struct triple from = impulse_load(u->from, slot);
-	const struct triple y =
-		triple_add_scaled(from, triple_sub(from, impulse_load(u->behind, slot)), u->momentum);
-
-	struct triple velocity = contact_velocity(&c, state.motion);
+	const struct triple y = triple_add_scaled(from, triple_sub(from, impulse_load(u->behind, slot)), u->momentum);
+	struct triple velocity = contact_velocity(&c, w->state.motion);
 	if (!plain && u->shifts)
 		velocity = triple_add_scaled(velocity, c.normal, lane_load(u->shifts + slot));
-	const struct metric block = contact_block(&c, state.linear, state.rim);
+	const struct metric block = contact_block(&c, w->state.linear, w->state.rim);
 	const struct metric metric = plain ? block : metric_of(u->metric, block);
-	struct triple to = contact_update(&c, y, velocity, metric, u->step, u->convex);
-	struct triple d = triple_sub(to, y);
+	w->trial = contact_trial(&c, y, velocity, metric, u->step);
+	w->lift = cone_lift(&c, metric, u->convex);
+	w->y = y;
+	w->block = block;
+}
+
+CCP_INLINE void return_to_cones(const struct updater *u, size_t slot, struct lanes_at_work *w)
+{
+	const struct contact c = contact_at(u->contacts, slot);
+	w->to = cone_return(&c, w->trial, w->lift);
+}
+
+CCP_INLINE void take_impulses(const struct updater *u, size_t slot, bool plain, struct lanes_at_work *w,
+                             struct totals *totals)
+{
+	const struct contact c = contact_at(u->contacts, slot);
+	const struct metric metric = plain ? w->block : metric_of(u->metric, w->block);
+	struct triple to = w->to;
+	struct triple d = triple_sub(to, w->y);
 	totals->correction += correction_square(metric, c.normal, d);
 
 	if (!plain) {
 		to = triple_add_scaled(to, d, u->smoothing - 1);
 		d = triple_scale(d, u->smoothing);
 		totals->change += metric_square(metric, c.normal, d);
-		totals->own += metric_square(block, c.normal, d);
-		totals->reversal += triple_dot(d, triple_sub(from, to));
+		totals->own += metric_square(w->block, c.normal, d);
 	}
+	totals->reversal += triple_dot(d, triple_sub(impulse_load(u->from, slot), to));
 	impulse_store(u->to, slot, to);
-	piles_store(u->records, ends, &piles, contact_load(&c, d));
+	w->load = contact_load(&c, d);
+}
+
+CCP_INLINE void update_run(const struct updater *u, size_t first, size_t count, bool plain, struct totals *totals)
+{
+	struct lanes_at_work work[CCP_LONGEST_RUN * CCP_BATCH / LANES];
+#define EACH for (size_t k = 0, slot = first; k < count; k++, slot += LANES)
+#ifndef V
+#define V 6
+#endif
+	EACH {
+		work[k].state = gather(plain ? u->records : u->seen, ends_at(u->ends, slot));
+#if V&1
+	} EACH {
+#endif
+		try_impulses(u, slot, plain, &work[k]);
+#if V&2
+	} EACH {
+#endif
+		return_to_cones(u, slot, &work[k]);
+#if V&4
+	} EACH {
+#endif
+		take_impulses(u, slot, plain, &work[k], totals);
+#if V&8
+	} EACH {
+#endif
+		scatter(u->records, ends_at(u->ends, slot), work[k].load);
+	}
 }
 
 CCP_INLINE struct ccp_sums update_slots(const struct updater *u, struct ccp_span slots, bool plain)
 {
 	struct totals totals = {0};
-	for (size_t slot = slots.begin; slot < slots.end; slot += LANES)
-		update_lanes(u, slot, plain, &totals);
+	for (size_t slot = slots.begin; slot < slots.end;) {
+		const size_t length = (size_t)u->run[slot / CCP_BATCH] * CCP_BATCH;
+		update_run(u, slot, length / LANES, plain, &totals);
+		slot += length;
+	}
 	return (struct ccp_sums){lane_sum(totals.correction / (u->step * u->step)),
 	                         lane_sum(totals.change), lane_sum(totals.own),
 	                         lane_sum(totals.reversal)};

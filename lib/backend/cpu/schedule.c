@@ -98,6 +98,12 @@ static bool colour_tasks(struct dealer *d)
 	return crowded == 0;
 }
 
+static void mark_runs(uint8_t *run, size_t batches)
+{
+	for (size_t left = batches; left; left--)
+		*run++ = (uint8_t)(left < CCP_LONGEST_RUN ? left : CCP_LONGEST_RUN);
+}
+
 static void deal_task(const struct dealer *d, size_t task)
 {
 	const struct ccp_span batches = ccp_task_batches(d->schedule, task);
@@ -107,6 +113,7 @@ static void deal_task(const struct dealer *d, size_t task)
 		next[colour] = at;
 		for (at += d->counts[task][colour]; at % CCP_BATCH; at++)
 			slots[at] = CCP_EMPTY_SLOT;
+		mark_runs(d->schedule->run + batches.begin + next[colour] / CCP_BATCH, (at - next[colour]) / CCP_BATCH);
 	}
 	const uint8_t *colour = d->colour;
 	const uint64_t *keys = d->keys;
@@ -124,7 +131,8 @@ static bool deal_tasks(const struct dealer *d)
 	}
 	s->task_start[s->tasks] = s->batches;
 	s->slots = ccp_pool_take(&s->pool, s->batches * CCP_BATCH, sizeof *s->slots);
-	if (!s->slots)
+	s->run = ccp_pool_take(&s->pool, s->batches, sizeof *s->run);
+	if (s->pool.failed)
 		return false;
 	CCP_PARALLEL_TASKS(s->tasks)
 	for (size_t task = 0; task < s->tasks; task++)

@@ -120,39 +120,29 @@ struct ends {
 	const uint32_t *a, *b;
 };
 
-struct piles {
-	lane a[PILE], b[PILE];
-};
-
 struct pair_state {
 	struct twist motion;
 	lane linear, rim; /* the sums of the coefficients */
 };
 
-CCP_INLINE struct piles piles_load(const real *records, struct ends ends)
-{
-	struct piles piles;
-	CCP_UNROLL
-	for (int k = 0; k < PILE; k++) {
-		piles.a[k] = pile_load(records, ends.a, k);
-		piles.b[k] = pile_load(records, ends.b, k);
-	}
-	return piles;
-}
-
-CCP_INLINE struct pair_state piles_state(const struct piles *piles)
+CCP_INLINE struct pair_state gather(const real *records, struct ends ends)
 {
 	lane v[PILE];
 	CCP_UNROLL
 	for (int k = 0; k < PILE; k++)
-		v[k] = piles->b[k] + pile_signs(k) * piles->a[k];
+		v[k] = pile_load(records, ends.b, k) + pile_signs(k) * pile_load(records, ends.a, k);
 	pile_to_lanes(v);
 	return (struct pair_state){{{v[0], v[1], v[2]}, {v[4], v[5], v[6]}}, v[3], v[7]};
 }
 
-/* Stores the piles back, after each record has gained its coefficients times the load. */
-CCP_INLINE void piles_store(real *records, struct ends ends, const struct piles *piles,
-                            struct twist load)
+CCP_INLINE void pile_gain(real *records, const uint32_t *handles, int k, lane load)
+{
+	const lane v = pile_load(records, handles, k);
+	pile_store(records, handles, k, v + SHUFFLE(v, v, QUADS(3, 3, 3, 3)) * load);
+}
+
+/* Each record gains its coefficients times the load. */
+CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
 {
 	lane v[PILE] = {load.linear.x, load.linear.y, load.linear.z, {0},
 	                load.rim.x,    load.rim.y,    load.rim.z,    {0}};
@@ -161,24 +151,9 @@ CCP_INLINE void piles_store(real *records, struct ends ends, const struct piles 
 	transpose_quads(v + 4);
 	CCP_UNROLL
 	for (int k = 0; k < PILE; k++) {
-		const lane a = piles->a[k];
-		const lane b = piles->b[k];
-		pile_store(records, ends.a, k,
-		           a + SHUFFLE(a, a, QUADS(3, 3, 3, 3)) * (pile_signs(k) * v[k]));
-		pile_store(records, ends.b, k, b + SHUFFLE(b, b, QUADS(3, 3, 3, 3)) * v[k]);
+		pile_gain(records, ends.a, k, pile_signs(k) * v[k]);
+		pile_gain(records, ends.b, k, v[k]);
 	}
-}
-
-CCP_INLINE struct pair_state gather(const real *records, struct ends ends)
-{
-	const struct piles piles = piles_load(records, ends);
-	return piles_state(&piles);
-}
-
-CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
-{
-	const struct piles piles = piles_load(records, ends);
-	piles_store(records, ends, &piles, load);
 }
 
 /* One vec3 into a quad; its fourth value is 0. */
