@@ -14,7 +14,7 @@ bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *fr
 {
 	const struct ccp_world world = ccp_world_of(frame);
 	const double h = world.time_step;
-	const double sag = 1 * h * h * vec_length(world.gravity);
+	const double sag = h * h * vec_length(world.gravity);
 	struct ccp_envelope e = {.bodies = ccp_bodies_of(frame), .time_step = h};
 	const size_t count = e.bodies.count;
 	e.path = ccp_pool_take(&e.pool, count, sizeof *e.path);
@@ -52,16 +52,12 @@ void ccp_envelope_close(struct ccp_envelope *envelope)
 bool ccp_envelope_hop(struct ccp_envelope *envelope)
 {
 	const struct ccp_envelope e = *envelope;
-	const float quiet = (float)QUIET;
-
+	const bool many = e.bodies.count > 4096;
 	int any = 0;
-#pragma omp parallel for simd firstprivate(e, quiet) reduction(|                                   \
-                                                               : any) if (parallel                 \
-                                                                          : e.bodies.count > 4096)
+	CCP_PRAGMA(omp parallel for simd firstprivate(e) reduction(| : any) if (parallel : many))
 	for (size_t i = 0; i < e.bodies.count; i++) {
 		const float margin = e.shove[i].margin;
-
-		const int is_news = margin - e.margin[i] > quiet * (float)e.bodies.radius[i];
+		const int is_news = margin - e.margin[i] > QUIET * (float)e.bodies.radius[i];
 		e.passed_on[i] = (float)is_news * margin;
 		e.margin[i] = margin;
 		e.mass_behind[i] = e.shove[i].mass;

@@ -54,7 +54,8 @@ CCP_INLINE void ccp_envelope_push(const struct ccp_envelope *e, size_t body, flo
 	const float own_mass = (float)e->bodies.mass[body];
 	const float stopped = push + depth < e->travel[body] ? push + depth : e->travel[body];
 	/* A shove fades even along a line of light bodies pushed by a heavy one; a stop does not. */
-	const float shoved = (float)0.95 * push * (mass / (mass + (float)1 * own_mass));
+	const float fading = 0.95F;
+	const float shoved = fading * push * (mass / (mass + own_mass));
 	const float heavier = mass > own_mass ? mass : own_mass;
 	const union ccp_shove shove = {.mass = shoved > stopped ? heavier : own_mass,
 	                               .margin = shoved > stopped ? shoved : stopped};

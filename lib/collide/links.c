@@ -8,13 +8,15 @@
 
 enum { MOST_HOPS = 64, MOST_SEARCHES = 32, SAMPLE = 15 };
 
+/* In radii. */
+static const double SPARE = 0.02;
+
 struct finder {
 	struct ccp_bins *bins;
 	struct ccp_envelope *envelope;
 	struct ccp_tree tree;
 	ccp_tree_search *search;
 	const struct ccp_shove_passes *shoves;
-
 	float *allowed; /* the margin that each body's ball has room for */
 };
 
@@ -42,9 +44,7 @@ static vec3 median_travel(const struct ccp_envelope *e)
  */
 CCP_INLINE float allowance(const struct ccp_envelope *e, size_t body)
 {
-	const double radius = e->bodies.radius[body];
-	return (float)(ccp_envelope_pair_margin(e, body) + 0.02 * radius +
-	               real_min(0 * e->travel[body], radius));
+	return (float)(ccp_envelope_pair_margin(e, body) + SPARE * e->bodies.radius[body]);
 }
 
 /* Each ball holds its body all through the step. */
@@ -57,10 +57,7 @@ static void place_balls(struct finder *f)
 		const vec3 half = vec_scale(vec_sub(e.path[i].travel, common), 0.5);
 		const vec3 centre = vec_add(e.path[i].start, half);
 		f->allowed[i] = allowance(&e, i);
-		f->tree.centre[0][i] = centre.x;
-		f->tree.centre[1][i] = centre.y;
-		f->tree.centre[2][i] = centre.z;
-		f->tree.reach[i] = e.path[i].radius + vec_length(half) + (double)f->allowed[i];
+		f->tree.ball[i] = (struct ccp_ball){centre, e.path[i].radius + vec_length(half) + (double)f->allowed[i]};
 	}
 }
 
@@ -82,7 +79,7 @@ static void grow_balls(struct finder *f)
 		    ccp_envelope_pair_margin(&e, i) <= (double)f->allowed[i])
 			continue;
 		const float allowed = allowance(&e, i);
-		f->tree.reach[i] += (double)(allowed - f->allowed[i]);
+		f->tree.ball[i].reach += (double)(allowed - f->allowed[i]);
 		f->allowed[i] = allowed;
 	}
 }
@@ -192,10 +189,12 @@ static void keep_within_envelope(struct finder *f)
 	for (size_t i = 0; i < f->bins->count; i++) {
 		const struct ccp_bin bin = f->bins->at[i];
 		size_t kept = 0;
+		uint64_t last = 0;
 		for (size_t k = 0; k < bin.links.count; k++) {
 			const uint64_t link = bin.links.at[k];
 			bin.links.at[kept] = link;
-			kept += bin.room[k] < margin[ccp_link_body(link)] + margin[ccp_link_other(link)];
+			kept += (size_t)(link != last) & (bin.room[k] < margin[ccp_link_body(link)] + margin[ccp_link_other(link)]);
+			last = link;
 		}
 		free(bin.room);
 		f->bins->at[i].room = NULL;

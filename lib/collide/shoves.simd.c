@@ -1,3 +1,4 @@
+#define CCP_SINGLE
 #include "collide/shoves.h"
 
 #include "backend/cpu/transpose.h"
@@ -11,13 +12,24 @@ enum { RUN = 256, WORD = 64 };
 /* An overlap of this many least margins is more than stepping leaves behind. */
 enum { DEEP = 4 };
 
-CCP_INLINE lane path_signs(void)
+/* Half of b's path less half of a's, but the sum of their fourth values. The difference is taken in
+ * double, so floats hold it as well far from the origin as near it. */
+CCP_INLINE wide_quad relative_half(const struct ccp_path *paths, uint64_t link, size_t half)
 {
-	lane signs = lane_of(1);
+	wide_quad a;
+	wide_quad b;
+	memcpy(&a, (const char *)&paths[ccp_link_body(link)] + half * sizeof a, sizeof a);
+	memcpy(&b, (const char *)&paths[ccp_link_other(link)] + half * sizeof b, sizeof b);
+	return b + (wide_quad){-1, -1, -1, 1} * a;
+}
+
+CCP_INLINE void relative_halves(const struct ccp_path *paths, const uint64_t *links, size_t half, lane v[4])
+{
+	wide_quad quads[LANES];
 	CCP_UNROLL
-	for (int i = 0; i < LANES; i++)
-		signs[i] = i % 4 < 3 ? -1 : 1;
-	return signs;
+	for (int k = 0; k < LANES; k++)
+		quads[k] = relative_half(paths, links[k], half);
+	quads_to_lanes(quads, v);
 }
 
 /* A bit for each link whose bodies do so to each other. */
@@ -28,29 +40,17 @@ struct effects {
 CCP_INLINE struct effects measure_lanes(const struct ccp_path *paths, const uint64_t *links,
                                         float *room, float *push)
 {
-	uint32_t a[LANES];
-	uint32_t b[LANES];
-	CCP_UNROLL
-	for (int k = 0; k < LANES; k++) {
-		a[k] = handle_of(ccp_link_body(links[k]));
-		b[k] = handle_of(ccp_link_other(links[k]));
-	}
-	lane v[PILE];
-	CCP_UNROLL
-	for (int k = 0; k < PILE; k++)
-		v[k] = pile_load((const real *)paths, b, k) +
-		       path_signs() * pile_load((const real *)paths, a, k);
-	pile_to_lanes(v);
+	lane v[8];
+	relative_halves(paths, links, 0, v);
+	relative_halves(paths, links, 1, v + 4);
 
 	const struct triple travel = {v[4], v[5], v[6]};
 	const lane least_margins = v[7];
 	const struct triple apart = {v[0], v[1], v[2]};
 	const lane rooms = passage_room(apart, travel, v[3]);
 	const lane pushes = triple_length(travel);
-	for (int k = 0; k < LANES; k++) {
-		room[k] = (float)rooms[k];
-		push[k] = (float)pushes[k];
-	}
+	lane_store(room, rooms);
+	lane_store(push, pushes);
 	return (struct effects){lane_less_bits(rooms, least_margins) &
 	                            lane_less_bits(least_margins, pushes),
 	                        lane_less_bits(triple_length(apart), v[3] - DEEP * least_margins)};
@@ -103,15 +103,34 @@ static void measure(const struct ccp_envelope *envelope, const uint64_t *links, 
 		measure_word(envelope, links + k, count - k, room + k);
 }
 
+/* Lists the links that have a body with something to pass on. Returns how many. */
+static size_t list_stirred(const float *pushes, const uint64_t *links, size_t count, uint16_t *list)
+{
+	size_t listed = 0;
+#pragma GCC unroll 4
+	for (size_t k = 0; k < count; k++) {
+		uint32_t a = 0;
+		uint32_t b = 0;
+		memcpy(&a, &pushes[ccp_link_body(links[k])], sizeof a);
+		memcpy(&b, &pushes[ccp_link_other(links[k])], sizeof b);
+		list[listed] = (uint16_t)k;
+		listed += (a | b) != 0;
+	}
+	return listed;
+}
+
 static void pass_on_run(const struct ccp_envelope *e, const float *pushes, const uint64_t *links,
                         size_t count, const float *room)
 {
-	/* An entry is twice a link's place, plus 1 if the push goes from its second body to its first.
-	 */
+	uint16_t stirred[RUN + 1];
+	const size_t stirred_count = list_stirred(pushes, links, count, stirred);
+
+	/* An entry is twice a link's place, plus 1 if the push goes from its second body. */
 	const float *margin = e->margin;
 	uint16_t busy[2 * RUN + 1];
 	size_t busy_count = 0;
-	for (size_t k = 0; k < count; k++) {
+	for (size_t i = 0; i < stirred_count; i++) {
+		const size_t k = stirred[i];
 		const uint32_t a = ccp_link_body(links[k]);
 		const uint32_t b = ccp_link_other(links[k]);
 		busy[busy_count] = (uint16_t)(2 * k);

@@ -30,10 +30,7 @@ static bool build(struct place_fixed *fixed, const struct ccp_bodies *bodies, st
 		return false;
 	for (size_t i = 0; i < fixed->count; i++) {
 		fixed->rows[i] = (uint32_t)rows[order[i]];
-		tree->centre[0][i] = points[order[i]].x;
-		tree->centre[1][i] = points[order[i]].y;
-		tree->centre[2][i] = points[order[i]].z;
-		tree->reach[i] = bodies->radius[fixed->rows[i]];
+		tree->ball[i] = (struct ccp_ball){points[order[i]], bodies->radius[fixed->rows[i]]};
 	}
 	ccp_tree_fit(tree);
 	return true;
@@ -64,8 +61,7 @@ static bool search_leaf(const struct search *s, size_t leaf)
 {
 	const struct ccp_tree *tree = &s->fixed->tree;
 	for (size_t i = tree->leaf_start[leaf]; i < tree->leaf_start[leaf + 1]; i++) {
-		const vec3 centre = {tree->centre[0][i], tree->centre[1][i], tree->centre[2][i]};
-		if (is_within(s, centre, s->radius + tree->reach[i]) &&
+		if (is_within(s, tree->ball[i].centre, s->radius + tree->ball[i].reach) &&
 		    !(s->visit && s->visit(s->context, s->fixed->rows[i])))
 			return false;
 	}

@@ -1,27 +1,28 @@
 /* The tree's search. For each leaf: walk down to the leaves whose boxes meet its box, pack their
- * balls that reach into it side by side, and test each of its own balls against that short list. */
-#include "backend/cpu/lanes.h"
-#include "space/tree.h"
+ * balls that reach into it side by side, and test each of its own balls against that short list.
+ *
+ * The tests are in floats about the box's middle. They ask whether two things are apart, so an
+ * overflow to NaN loses no pair. */
+#define CCP_SINGLE
+#include "backend/cpu/chosen.h"
+#include "space/leaf.h"
+#include "space/walk.h"
 
 #include <stdlib.h>
 
-struct box {
-	double low[3], high[3];
-};
-
-struct list {
-	uint64_t *at;
-	size_t count, capacity;
-};
-
-/* Arrays of doubles for the centres and the reach, and of integers for the balls' numbers. */
+/* The arrays of the near balls: the tree's four, and their numbers. */
 enum { REACH = 3, NUMBER, NEAR_ARRAYS };
+
+enum { ALL_LANES = (1 << LANES) - 1 };
 
 struct search {
 	const struct ccp_tree *tree;
-	struct list found[2];
-	double *near[NEAR_ARRAYS];
-	size_t near_count, near_capacity[NEAR_ARRAYS];
+	struct ccp_walk walk;
+	vec3 middle;
+	float *near; /* NEAR_ARRAYS of `near_stride` each */
+	size_t near_count, near_stride, near_capacity;
+	uint32_t *partners; /* of the leaf's balls in turn */
+	size_t partner_capacity;
 };
 
 CCP_INLINE lane_mask numbers_from(size_t first)
@@ -29,160 +30,150 @@ CCP_INLINE lane_mask numbers_from(size_t first)
 	lane_mask numbers = {0};
 	for (int k = 0; k < LANES; k++)
 		numbers[k] = k;
-	return numbers + (int64_t)first;
+	return numbers + (int32_t)first;
 }
 
-CCP_INLINE unsigned low_bits(size_t count)
+CCP_INLINE bool make_room(void *array, size_t *capacity, size_t needed, size_t size)
 {
-	return count >= CCP_LEAF ? (1U << CCP_LEAF) - 1 : (1U << count) - 1;
+	return needed <= *capacity || ccp_reserve(array, capacity, 2 * needed, size);
 }
 
-CCP_INLINE size_t bit_count(unsigned bits)
+CCP_INLINE lane lane_abs(lane a)
 {
-	return (size_t)__builtin_popcount(bits);
+	return (lane)((lane_mask)a & INT32_MAX);
 }
 
-CCP_INLINE bool make_room(void *array, size_t *capacity, size_t needed)
+/* What takes a leaf's offsets to the box's middle. */
+CCP_INLINE void shift_of(const struct ccp_tree *tree, size_t leaf, vec3 middle, lane shift[3])
 {
-	return needed <= *capacity || ccp_reserve(array, capacity, 2 * needed, sizeof(uint64_t));
+	const vec3 d = vec_sub(tree->leaf[leaf].origin, middle);
+	shift[0] = lane_of((float)d.x);
+	shift[1] = lane_of((float)d.y);
+	shift[2] = lane_of((float)d.z);
 }
 
-/* Boxes that only touch count, since far from the origin a reach can be lost to rounding. */
-CCP_INLINE unsigned apart_bits(const struct box *box, int axis, lane low, lane high)
+CCP_INLINE lane half_edge(double low, double middle, double high)
 {
-	return lane_less_bits(lane_of(box->high[axis]), low) |
-	       lane_less_bits(high, lane_of(box->low[axis]));
+	return lane_of((float)(real_max(high - middle, middle - low) * (1 + CCP_TREE_SLACK) + fabs(middle) * 0x1p-52));
 }
 
-CCP_INLINE void visit_node(const struct ccp_node *node, size_t first_child, size_t least_child,
-                           const struct box *box, struct list *found)
+static void gather_near(struct search *s, const struct ccp_box *box)
 {
-	const unsigned too_low = low_bits(least_child > first_child ? least_child - first_child : 0);
-	for (size_t k = 0; k < CCP_FAN; k += LANES) {
-		unsigned apart = too_low >> k;
-		for (int axis = 0; axis < 3; axis++)
-			apart |= apart_bits(box, axis, lane_load(&node->low[axis][k]),
-			                    lane_load(&node->high[axis][k]));
-		const unsigned bits = ~apart & low_bits(LANES);
-		lane_store_chosen(found->at + found->count, (lane)numbers_from(first_child + k), bits);
-		found->count += bit_count(bits);
-	}
-}
-
-/* Leaves the answer, in order, in found[0]. */
-static bool find_leaves(struct search *s, const struct box *box, size_t least_leaf)
-{
+	const struct search own = *s;
 	const struct ccp_tree *tree = s->tree;
-	static const uint64_t root = 0;
-	const uint64_t *nodes = &root;
-	size_t count = 1;
-	for (size_t level = tree->levels; level--;) {
-		struct list *kept = &s->found[level % 2];
-		if (!make_room(&kept->at, &kept->capacity, count * CCP_FAN + LANES))
-			return false;
-		struct list found = {kept->at, 0, 0};
-		for (size_t i = 0; i < count; i++)
-			visit_node(&tree->nodes[level][nodes[i]], nodes[i] * CCP_FAN, least_leaf >> 3 * level,
-			           box, &found);
-		nodes = found.at;
-		count = kept->count = found.count;
-	}
-	return true;
-}
-
-static bool gather_near(struct search *s, const struct box *box)
-{
-	const struct ccp_tree tree = *s->tree;
-	double *near[NEAR_ARRAYS];
-	for (int a = 0; a < NEAR_ARRAYS; a++) {
-		if (!make_room(&s->near[a], &s->near_capacity[a], (s->found[0].count + 1) * CCP_LEAF))
-			return false;
-		near[a] = s->near[a];
-	}
-	size_t count = 0;
-	const struct list leaves = s->found[0];
-	for (size_t i = 0; i < leaves.count; i++) {
-		const size_t first = tree.leaf_start[leaves.at[i]];
-		const unsigned present = low_bits(tree.leaf_start[leaves.at[i] + 1] - first);
+	const lane half[] = {half_edge(box->low.x, own.middle.x, box->high.x),
+	                     half_edge(box->low.y, own.middle.y, box->high.y),
+	                     half_edge(box->low.z, own.middle.z, box->high.z)};
+	float *next = own.near;
+	for (size_t i = 0; i < own.walk.count; i++) {
+		const size_t leaf = own.walk.at[0][i];
+		const size_t first = tree->leaf_start[leaf];
+		const unsigned present = ccp_leaf_bits(tree, leaf);
+		const struct ccp_leaf *balls = &tree->leaf[leaf];
+		lane shift[3];
+		shift_of(tree, leaf, own.middle, shift);
 		for (size_t k = 0; k < CCP_LEAF; k += LANES) {
 			lane values[NEAR_ARRAYS];
-			values[REACH] = lane_load(tree.reach + first + k);
+			lane beyond[3];
+			values[REACH] = lane_load(balls->rough[REACH] + k);
 			values[NUMBER] = (lane)numbers_from(first + k);
-			unsigned apart = 0;
+			CCP_UNROLL
 			for (int axis = 0; axis < 3; axis++) {
-				values[axis] = lane_load(tree.centre[axis] + first + k);
-				apart |= apart_bits(box, axis, values[axis] - values[REACH],
-				                    values[axis] + values[REACH]);
+				values[axis] = lane_load(balls->rough[axis] + k) + shift[axis];
+				beyond[axis] = lane_abs(values[axis]) - half[axis];
 			}
-			const unsigned bits = ~apart & present >> k & low_bits(LANES);
-			for (int a = 0; a < NEAR_ARRAYS; a++)
-				lane_store_chosen(near[a] + count, values[a], bits);
-			count += bit_count(bits);
+			const lane gap = lane_max(lane_max(beyond[0], beyond[1]), beyond[2]);
+			const unsigned bits = ~lane_less_bits(values[REACH], gap) & present >> k & ALL_LANES;
+			CCP_UNROLL
+			for (size_t a = 0; a < NEAR_ARRAYS; a++)
+				lane_store_chosen(next + a * own.near_stride, values[a], bits);
+			next += bit_count(bits);
 		}
 	}
-	/* NaN compares false, so the last vector's spare lanes match nothing. */
-	for (int a = 0; a < NEAR_ARRAYS; a++)
-		lane_store(near[a] + count, lane_of((double)NAN));
-	s->near_count = count;
-	return true;
+	/* The last vector's spare lanes have a number below every ball's. */
+	for (size_t a = 0; a < NEAR_ARRAYS; a++)
+		lane_store(next + a * own.near_stride, a == NUMBER ? (lane)((lane_mask){0} - 1) : lane_of(0));
+	s->near_count = (size_t)(next - own.near);
 }
 
-/* Appends `ball` paired with each near ball that it overlaps, from near[first] on. */
-CCP_INLINE bool pair_up(const struct search *s, size_t ball, size_t first, struct ccp_pairs *pairs)
+static bool find_near(struct search *s, const struct ccp_box *box, size_t least_leaf)
 {
-	if (!make_room(&pairs->at, &pairs->capacity, pairs->count + s->near_count + LANES))
+	if (!CCP_FOR_ISA(ccp_tree_walk)(s->tree, box, least_leaf, &s->walk))
 		return false;
-	const struct search near = *s;
-	const lane x = lane_of(s->tree->centre[0][ball]);
-	const lane y = lane_of(s->tree->centre[1][ball]);
-	const lane z = lane_of(s->tree->centre[2][ball]);
-	const lane reach = lane_of(s->tree->reach[ball]);
-	uint64_t *next = pairs->at + pairs->count;
-	for (size_t k = first; k < near.near_count; k += LANES) {
-		const lane dx = lane_load(near.near[0] + k) - x;
-		const lane dy = lane_load(near.near[1] + k) - y;
-		const lane dz = lane_load(near.near[2] + k) - z;
-		const lane both = lane_load(near.near[REACH] + k) + reach;
-		const unsigned bits = lane_less_bits(dx * dx + dy * dy + dz * dz, both * both);
-		const lane_mask others = (lane_mask)lane_load(near.near[NUMBER] + k);
-		lane_store_chosen(next, (lane)(others | (int64_t)(ball << 32)), bits);
+	s->middle = vec_scale(vec_add(box->low, box->high), 0.5);
+	s->near_stride = (s->walk.count + 1) * CCP_LEAF;
+	if (!make_room(&s->near, &s->near_capacity, NEAR_ARRAYS * s->near_stride, sizeof *s->near))
+		return false;
+	gather_near(s, box);
+	return make_room(&s->partners, &s->partner_capacity, CCP_LEAF * (s->near_count + LANES), sizeof *s->partners);
+}
+
+/* Lists the near balls, numbered above `floor`, that a ball overlaps. Returns the list's end. */
+CCP_INLINE uint32_t *find_partners(const struct search *s, const lane ball[4], int32_t floor, uint32_t *next)
+{
+	for (const float *at = s->near; at < s->near + s->near_count; at += LANES) {
+		const lane dx = lane_load(at) - ball[0];
+		const lane dy = lane_load(at + s->near_stride) - ball[1];
+		const lane dz = lane_load(at + 2 * s->near_stride) - ball[2];
+		const lane both = lane_load(at + REACH * s->near_stride) + ball[REACH];
+		const lane numbers = lane_load(at + NUMBER * s->near_stride);
+		const unsigned bits = lane_bits(~(both * both < dx * dx + dy * dy + dz * dz) & ((lane_mask)numbers > floor));
+		lane_store_chosen(next, numbers, bits);
 		next += bit_count(bits);
 	}
-	pairs->count = (size_t)(next - pairs->at);
+	return next;
+}
+
+/* May write a few pairs too many. */
+CCP_INLINE void join(uint64_t *pairs, uint64_t ball, const uint32_t *partners, size_t count)
+{
+	enum { AT_ONCE = 8 };
+	size_t k = 0;
+	do {
+		CCP_UNROLL
+		for (size_t i = 0; i < AT_ONCE; i++)
+			pairs[k + i] = ball << 32 | partners[k + i];
+		k += AT_ONCE;
+	} while (k < count);
+}
+
+/* Appends the pairs of a leaf's `chosen` balls: with all near balls, or just with higher ones. */
+static bool pair_up(const struct search *shared, size_t leaf, unsigned chosen, bool with_all, struct ccp_pairs *pairs)
+{
+	const struct search s = *shared;
+	const struct ccp_leaf *own = &s.tree->leaf[leaf];
+	const size_t first = s.tree->leaf_start[leaf];
+	lane shift[3];
+	shift_of(s.tree, leaf, s.middle, shift);
+	uint32_t *ends[CCP_LEAF + 1] = {s.partners};
+	size_t done = 0;
+	for (unsigned bits = chosen; bits; bits &= bits - 1, done++) {
+		const size_t i = (size_t)__builtin_ctz(bits);
+		const lane ball[] = {own->rough[0][i] + shift[0], own->rough[1][i] + shift[1], own->rough[2][i] + shift[2], lane_of(own->rough[REACH][i])};
+		ends[done + 1] = find_partners(&s, ball, with_all ? -1 : (int32_t)(first + i), ends[done]);
+	}
+	const size_t count = (size_t)(ends[done] - s.partners);
+	if (!make_room(&pairs->at, &pairs->capacity, pairs->count + count + CCP_LEAF, sizeof *pairs->at))
+		return false;
+	uint64_t *to = pairs->at + pairs->count;
+	done = 0;
+	for (unsigned bits = chosen; bits; bits &= bits - 1, done++)
+		join(to + (ends[done] - s.partners), first + (size_t)__builtin_ctz(bits), ends[done], (size_t)(ends[done + 1] - ends[done]));
+	pairs->count += count;
 	return true;
 }
 
 static bool search_leaf(struct search *s, size_t leaf, struct ccp_pairs *pairs)
 {
-	const struct ccp_node *node = &s->tree->nodes[0][leaf / CCP_FAN];
-	struct box box;
-	for (int axis = 0; axis < 3; axis++) {
-		box.low[axis] = node->low[axis][leaf % CCP_FAN];
-		box.high[axis] = node->high[axis][leaf % CCP_FAN];
-	}
-	if (!find_leaves(s, &box, leaf) || !gather_near(s, &box))
-		return false;
-	/* The leaf's own balls head the list, so skipping them in turn leaves only higher ones. */
-	const size_t first = s->tree->leaf_start[leaf];
-	for (size_t ball = first; ball < s->tree->leaf_start[leaf + 1]; ball++)
-		if (!pair_up(s, ball, ball - first + 1, pairs))
-			return false;
-	return true;
+	const struct ccp_box box = ccp_node_box(s->tree->nodes[0], leaf);
+	return find_near(s, &box, leaf) && pair_up(s, leaf, ccp_leaf_bits(s->tree, leaf), false, pairs);
 }
 
-static bool has_grown(const struct ccp_tree *tree, size_t ball)
-{
-	return tree->reach[ball] > tree->searched[ball];
-}
-
-/* The same arithmetic as pair_up, so that no pair is lost or repeated at the boundary. */
 static bool was_found(const struct ccp_tree *tree, size_t a, size_t b)
 {
-	const double dx = tree->centre[0][b] - tree->centre[0][a];
-	const double dy = tree->centre[1][b] - tree->centre[1][a];
-	const double dz = tree->centre[2][b] - tree->centre[2][a];
+	const vec3 apart = vec_sub(tree->ball[b].centre, tree->ball[a].centre);
 	const double both = tree->searched[b] + tree->searched[a];
-	return dx * dx + dy * dy + dz * dz < both * both;
+	return vec_dot(apart, apart) < both * both;
 }
 
 static void keep_new_pairs(const struct ccp_tree *tree, struct ccp_pairs *pairs, size_t first)
@@ -192,7 +183,7 @@ static void keep_new_pairs(const struct ccp_tree *tree, struct ccp_pairs *pairs,
 		const uint64_t a = pairs->at[i] >> 32;
 		const uint64_t b = (uint32_t)pairs->at[i];
 		pairs->at[kept] = a < b ? a << 32 | b : b << 32 | a;
-		kept += (size_t)((a < b) | !has_grown(tree, b)) & !was_found(tree, a, b);
+		kept += (size_t)((a < b) | (tree->ball[b].reach == tree->searched[b])) & !was_found(tree, a, b);
 	}
 	pairs->count = kept;
 }
@@ -200,31 +191,12 @@ static void keep_new_pairs(const struct ccp_tree *tree, struct ccp_pairs *pairs,
 static bool search_grown(struct search *s, size_t leaf, struct ccp_pairs *pairs)
 {
 	const struct ccp_tree *tree = s->tree;
-	const size_t first = tree->leaf_start[leaf];
-	unsigned grown = 0;
-	for (size_t k = 0; k < CCP_LEAF; k += LANES)
-		grown |= lane_less_bits(lane_load(tree->searched + first + k),
-		                        lane_load(tree->reach + first + k))
-		         << k;
-	grown &= low_bits(tree->leaf_start[leaf + 1] - first);
-	if (!grown)
+	if (!tree->leaf[leaf].grown)
 		return true;
-
-	const double far = (double)INFINITY;
-	struct box box = {{far, far, far}, {-far, -far, -far}};
-	for (unsigned bits = grown; bits; bits &= bits - 1) {
-		const size_t ball = first + (size_t)__builtin_ctz(bits);
-		for (int axis = 0; axis < 3; axis++) {
-			box.low[axis] = real_min(box.low[axis], tree->centre[axis][ball] - tree->reach[ball]);
-			box.high[axis] = real_max(box.high[axis], tree->centre[axis][ball] + tree->reach[ball]);
-		}
-	}
-	if (!find_leaves(s, &box, 0) || !gather_near(s, &box))
-		return false;
+	const struct ccp_box box = ccp_leaf_box(tree, leaf, tree->leaf[leaf].grown);
 	const size_t before = pairs->count;
-	for (unsigned bits = grown; bits; bits &= bits - 1)
-		if (!pair_up(s, first + (size_t)__builtin_ctz(bits), 0, pairs))
-			return false;
+	if (!find_near(s, &box, 0) || !pair_up(s, leaf, tree->leaf[leaf].grown, true, pairs))
+		return false;
 	keep_new_pairs(tree, pairs, before);
 	return true;
 }
@@ -232,14 +204,13 @@ static bool search_grown(struct search *s, size_t leaf, struct ccp_pairs *pairs)
 bool CCP_FOR_ISA(ccp_tree_search)(const struct ccp_tree *tree, struct ccp_span leaves,
                                   struct ccp_pairs *pairs)
 {
-	_Static_assert(CCP_FAN == 1 << 3, "find_leaves shifts by 3 bits a level");
 	struct search s = {.tree = tree};
 	bool ok = true;
 	for (size_t leaf = leaves.begin; ok && leaf < leaves.end; leaf++)
 		ok = tree->searched ? search_grown(&s, leaf, pairs) : search_leaf(&s, leaf, pairs);
-	for (int a = 0; a < NEAR_ARRAYS; a++)
-		free(s.near[a]);
-	free(s.found[0].at);
-	free(s.found[1].at);
+	free(s.near);
+	free(s.partners);
+	free(s.walk.at[0]);
+	free(s.walk.at[1]);
 	return ok;
 }

@@ -1,6 +1,6 @@
 #include "space/tree.h"
 
-#include "base/vec.h"
+#include "space/leaf.h"
 
 #include <string.h>
 
@@ -24,24 +24,23 @@ static size_t cut_leaves(uint32_t *start, const uint32_t *seam, size_t balls)
 }
 
 /* A whole leaf can be loaded from any ball. */
-static double *take_ball_array(struct ccp_tree *tree)
+static void *take_ball_array(struct ccp_tree *tree, size_t size)
 {
-	double *array = ccp_pool_take(&tree->pool, tree->balls + CCP_LEAF, sizeof *array);
+	char *array = ccp_pool_take(&tree->pool, tree->balls + CCP_LEAF, size);
 	if (array)
-		memset(array + tree->balls, 0, CCP_LEAF * sizeof *array);
+		memset(array + tree->balls * size, 0, CCP_LEAF * size);
 	return array;
 }
 
 bool ccp_tree_open(struct ccp_tree *tree, const uint32_t *seam, size_t balls)
 {
 	*tree = (struct ccp_tree){.balls = balls};
-	for (int axis = 0; axis < 3; axis++)
-		tree->centre[axis] = take_ball_array(tree);
-	tree->reach = take_ball_array(tree);
+	tree->ball = take_ball_array(tree, sizeof *tree->ball);
 	tree->leaf_start = ccp_pool_take(&tree->pool, balls + 1, sizeof *tree->leaf_start);
 	if (tree->pool.failed)
 		return false;
 	tree->leaves = cut_leaves(tree->leaf_start, seam, balls);
+	tree->leaf = ccp_pool_take(&tree->pool, tree->leaves, sizeof *tree->leaf);
 
 	size_t children = tree->leaves;
 	do {
@@ -57,48 +56,22 @@ void ccp_tree_close(struct ccp_tree *tree)
 	ccp_pool_release(&tree->pool);
 }
 
-static void set_box(struct ccp_node *nodes, size_t child, vec3 low, vec3 high)
-{
-	struct ccp_node *node = &nodes[child / CCP_FAN];
-	const size_t k = child % CCP_FAN;
-	node->low[0][k] = low.x;
-	node->low[1][k] = low.y;
-	node->low[2][k] = low.z;
-	node->high[0][k] = high.x;
-	node->high[1][k] = high.y;
-	node->high[2][k] = high.z;
-}
-
-static const vec3 ABOVE_ALL = {(double)INFINITY, (double)INFINITY, (double)INFINITY};
-static const vec3 BELOW_ALL = {-(double)INFINITY, -(double)INFINITY, -(double)INFINITY};
-
-static void fit_leaf(struct ccp_tree *tree, size_t leaf)
-{
-	vec3 low = ABOVE_ALL;
-	vec3 high = BELOW_ALL;
-	for (size_t i = tree->leaf_start[leaf]; i < tree->leaf_start[leaf + 1]; i++) {
-		const vec3 centre = {tree->centre[0][i], tree->centre[1][i], tree->centre[2][i]};
-		const vec3 reach = {tree->reach[i], tree->reach[i], tree->reach[i]};
-		low = vec_min(low, vec_sub(centre, reach));
-		high = vec_max(high, vec_add(centre, reach));
-	}
-	set_box(tree->nodes[0], leaf, low, high);
-}
+static const struct ccp_box EMPTY = {{(double)INFINITY, (double)INFINITY, (double)INFINITY},
+                                     {-(double)INFINITY, -(double)INFINITY, -(double)INFINITY}};
 
 static void fit_node(struct ccp_tree *tree, size_t level, size_t child)
 {
-	const struct ccp_node *node = &tree->nodes[level - 1][child];
-	vec3 low = ABOVE_ALL;
-	vec3 high = BELOW_ALL;
+	struct ccp_box box = EMPTY;
 	for (size_t k = 0; k < CCP_FAN; k++) {
-		low = vec_min(low, vec_of(node->low[0][k], node->low[1][k], node->low[2][k]));
-		high = vec_max(high, vec_of(node->high[0][k], node->high[1][k], node->high[2][k]));
+		const struct ccp_box part = ccp_node_box(tree->nodes[level - 1], child * CCP_FAN + k);
+		box = (struct ccp_box){vec_min(box.low, part.low), vec_max(box.high, part.high)};
 	}
-	set_box(tree->nodes[level], child, low, high);
+	ccp_node_set(tree->nodes[level], child, box);
 }
 
 void ccp_tree_fit(struct ccp_tree *tree)
 {
+	ccp_leaf_fit *fit_leaf = CCP_PICK_ISA(ccp_leaf_fit);
 	for (size_t level = 0; level < tree->levels; level++) {
 		const size_t children = tree->children[level];
 		CCP_PARALLEL_FOR(children * CCP_FAN)
@@ -109,18 +82,18 @@ void ccp_tree_fit(struct ccp_tree *tree)
 				fit_node(tree, level, child);
 		}
 		for (size_t spare = children; spare % CCP_FAN; spare++)
-			set_box(tree->nodes[level], spare, ABOVE_ALL, BELOW_ALL);
+			ccp_node_set(tree->nodes[level], spare, EMPTY);
 	}
 }
 
 bool ccp_tree_mark_searched(struct ccp_tree *tree)
 {
 	if (!tree->searched)
-		tree->searched = take_ball_array(tree);
+		tree->searched = take_ball_array(tree, sizeof *tree->searched);
 	if (!tree->searched)
 		return false;
 	CCP_PARALLEL_FOR(tree->balls)
 	for (size_t i = 0; i < tree->balls; i++)
-		tree->searched[i] = tree->reach[i];
+		tree->searched[i] = tree->ball[i].reach;
 	return true;
 }

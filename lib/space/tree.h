@@ -5,6 +5,7 @@
 #include "backend/cpu/isa.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "base/vec.h"
 
 #include <stdint.h>
 
@@ -15,14 +16,33 @@ struct ccp_node {
 	double low[3][CCP_FAN], high[3][CCP_FAN];
 };
 
+struct ccp_box {
+	vec3 low, high;
+};
+
+struct ccp_ball {
+	vec3 centre;
+	double reach;
+};
+
+/* In a leaf's size: more than floats lose to rounding there. */
+#define CCP_TREE_SLACK 0x1p-20
+
+/* A leaf's balls in floats: their offsets from its origin, and their reach with some slack. */
+struct ccp_leaf {
+	_Alignas(64) float rough[4][CCP_LEAF];
+	vec3 origin;
+	unsigned grown; /* a bit for each ball that has grown since the last search */
+};
+
 struct ccp_tree {
-	/* The caller fills these four. */
-	double *centre[3], *reach;
+	struct ccp_ball *ball; /* the caller fills these */
 	/* After the first search: the reach that each ball had in the last one. */
 	double *searched;
 
 	size_t balls, leaves, levels;
 	uint32_t *leaf_start; /* one more than there are leaves */
+	struct ccp_leaf *leaf;
 	struct ccp_node *nodes[CCP_TREE_LEVELS];
 	size_t children[CCP_TREE_LEVELS];
 	struct ccp_pool pool;
@@ -45,7 +65,8 @@ void ccp_tree_fit(struct ccp_tree *tree);
 bool ccp_tree_mark_searched(struct ccp_tree *tree);
 
 /* The first search appends, in order, the pairs whose lower ball is in these leaves. A later one
- * appends the new pairs of the leaves' grown balls; over all leaves each pair comes once. */
+ * appends the new pairs of the leaves' grown balls; over all leaves each pair comes once. Either may
+ * add pairs that just fail to overlap, and those can come again. */
 typedef bool ccp_tree_search(const struct ccp_tree *tree, struct ccp_span leaves,
                              struct ccp_pairs *pairs);
 

@@ -118,36 +118,30 @@ CCP_INLINE double lane_sum(lane a)
 	return sum;
 }
 
-/* Bit k is set where a[k] < b[k]. */
+/* Bit k is set where lane k of the mask is. */
+CCP_INLINE unsigned lane_bits(lane_mask mask)
+{
+#if defined(__AVX512F__) && defined(CCP_SINGLE)
+	return _mm512_movepi32_mask((__m512i)mask);
+#elif defined(__AVX512F__)
+	return _mm512_movepi64_mask((__m512i)mask);
+#elif defined(NATIVE)
+	return (unsigned)NATIVE(movemask)((lane)mask);
+#else
+	unsigned bits = 0;
+	for (int k = 0; k < LANES; k++)
+		bits |= (unsigned)(mask[k] & 1) << k;
+	return bits;
+#endif
+}
+
 CCP_INLINE unsigned lane_less_bits(lane a, lane b)
 {
 #if defined(__AVX512F__) && defined(CCP_SINGLE)
 	return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
 #elif defined(__AVX512F__)
 	return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ);
-#elif defined(NATIVE)
-	return (unsigned)NATIVE(movemask)((lane)(a < b));
 #else
-	unsigned bits = 0;
-	for (int k = 0; k < LANES; k++)
-		bits |= (unsigned)(a[k] < b[k]) << k;
-	return bits;
-#endif
-}
-
-/* Stores the chosen lanes side by side. It may write a whole vector's length. */
-CCP_INLINE void lane_store_chosen(void *to, lane values, unsigned bits)
-{
-#ifdef __AVX512F__
-	values = NATIVE(maskz_compress)(bits & ((1U << LANES) - 1), values);
-	memcpy(to, &values, sizeof values);
-#else
-	real each[LANES];
-	lane_store(each, values);
-	CCP_UNROLL
-	for (int k = 0; k < LANES; k++) {
-		memcpy(to, &each[k], sizeof(real));
-		to = (char *)to + (bits >> k & 1) * sizeof(real);
-	}
+	return lane_bits(a < b);
 #endif
 }

@@ -171,33 +171,47 @@ CCP_INLINE wide_quad load_vec(const vec3 *from)
 #endif
 }
 
+#if LANES > 4
+/* Quad k, and those 4, 8 and 12 further on, as far as a vector holds them. */
+CCP_INLINE lane join_quads(const wide_quad *q)
+{
+#ifndef __AVX512F__
+	return _mm256_set_m128(_mm256_cvtpd_ps(q[4]), _mm256_cvtpd_ps(q[0]));
+#else
+	const __m512d low = _mm512_insertf64x4(_mm512_castpd256_pd512(q[0]), q[4], 1);
+#if LANES == 8
+	return low;
+#else
+	const __m512d high = _mm512_insertf64x4(_mm512_castpd256_pd512(q[8]), q[12], 1);
+	return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high), 1);
+#endif
+#endif
+}
+#else
+CCP_INLINE lane join_quads(const wide_quad *q)
+{
+	return __builtin_convertvector(q[0], quad);
+}
+#endif
+
+/* Lane k of vector i becomes value i of quad k. */
+CCP_INLINE void quads_to_lanes(const wide_quad quads[LANES], lane v[4])
+{
+	CCP_UNROLL
+	for (int k = 0; k < 4; k++)
+		v[k] = join_quads(quads + k);
+	transpose_quads(v);
+}
+
 /* The vec3s that `index` lists, times `scale`, which is applied in double. */
 CCP_INLINE struct triple gather_vecs(const vec3 *from, const uint32_t *index, double scale)
 {
-	lane v[4];
+	wide_quad quads[LANES];
 	CCP_UNROLL
-	for (int k = 0; k < 4; k++) {
-#if LANES == 4
-		v[k] = __builtin_convertvector(load_vec(from + index[k]) * scale, quad);
-#elif !defined(__AVX512F__)
-		v[k] = _mm256_set_m128(_mm256_cvtpd_ps(load_vec(from + index[k + 4]) * scale),
-		                       _mm256_cvtpd_ps(load_vec(from + index[k]) * scale));
-#else
-		const __m512d low =
-			scale * _mm512_insertf64x4(_mm512_castpd256_pd512(load_vec(from + index[k])),
-		                               load_vec(from + index[k + 4]), 1);
-#if LANES == 8
-		v[k] = low;
-#else
-		const __m512d high =
-			scale * _mm512_insertf64x4(_mm512_castpd256_pd512(load_vec(from + index[k + 8])),
-		                               load_vec(from + index[k + 12]), 1);
-		v[k] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)),
-		                          _mm512_cvtpd_ps(high), 1);
-#endif
-#endif
-	}
-	transpose_quads(v);
+	for (int k = 0; k < LANES; k++)
+		quads[k] = load_vec(from + index[k]) * scale;
+	lane v[4];
+	quads_to_lanes(quads, v);
 	return (struct triple){v[0], v[1], v[2]};
 }
 
