@@ -1,80 +1,32 @@
 #include "assemble/assemble.h"
 
-#include "base/threads.h"
+#include "assemble/rows.h"
+#include "base/memory.h"
 #include "frame/ids.h"
 #include "frame/settings.h"
 #include "frame/stage.h"
-#include "frame/views.h"
-#include "physics/material.h"
 #include "physics/motion.h"
-#include "physics/sphere.h"
 
-/* In radii a step. */
-static const double DEFAULT_RECOVERY = 1e-3;
+#include <stdlib.h>
 
-struct assembler {
-	struct ccp_assemble_config config;
-	struct ccp_world world;
-	struct ccp_bodies bodies;
-	struct ccp_contacts contacts;
-	const struct ccp_pair *rows;
-	const int32_t *wall_material;
-	const double *friction;
-	double *post_r;
-	double rate; /* steps a second */
-};
+enum { SPAN = 1024 };
 
-/* The normal speed that the gap allows: a gap may close in one step, and an overlap is undone. */
-CCP_INLINE double gap_speed(const struct assembler *s, double gap, double radius)
+static struct ccp_side *make_sides(const struct ccp_frame *frame)
 {
-	const double speed = gap * s->rate;
-	switch (s->config.stabilisation) {
-	case CCP_SCALED:
-		return real_max(speed, s->config.push_out * speed);
-	case CCP_CLAMPED:
-		return real_max(speed, s->config.recovery_speed > 0 ? -s->config.recovery_speed
-		                                                    : -DEFAULT_RECOVERY * radius * s->rate);
-	default:
-		return real_max(speed, 0);
-	}
-}
-
-/* One side of a contact. */
-struct side {
-	vec3 velocity, rim;
-	double radius, friction;
-};
-
-CCP_INLINE struct side body_side(const struct assembler *s, size_t body)
-{
-	return (struct side){
-		free_velocity(s->bodies.velocity[body], s->world.gravity, s->world.time_step),
-		vec_scale(s->bodies.spin[body], s->bodies.radius[body]), s->bodies.radius[body],
-		s->friction[s->bodies.material[body]]};
-}
-
-CCP_INLINE void assemble_contact(const struct assembler *s, size_t c)
-{
-	const struct ccp_pair rows = s->rows[c];
-	const double gap = s->contacts.gap[c];
-	const struct side b = body_side(s, rows.b);
-	struct side a = {.radius = b.radius};
-	double arm = 1;
-	if (rows.a < s->bodies.count) {
-		a = body_side(s, rows.a);
-		arm = sphere_pair_arm(gap, a.radius + b.radius);
-	} else {
-		a.friction = s->friction[s->wall_material[rows.a - s->bodies.count]];
-	}
-	const vec3 normal = s->contacts.normal[c];
-	const vec3 velocity = vec_add_scaled(vec_sub(b.velocity, a.velocity),
-	                                     vec_cross(normal, vec_add(a.rim, b.rim)), arm);
-	s->contacts.r[c] =
-		vec_add_scaled(velocity, normal, gap_speed(s, gap, real_min(a.radius, b.radius)));
-	s->contacts.arm[c] = arm;
-	s->contacts.friction[c] = mixed_friction(a.friction, b.friction);
-	if (s->post_r)
-		s->post_r[c] = real_min(gap, 0) * s->rate;
+	const struct ccp_world world = ccp_world_of(frame);
+	const struct ccp_bodies bodies = ccp_bodies_of(frame);
+	const struct ccp_walls walls = ccp_walls_of(frame);
+	const double *friction = ccp_get(frame, CCP_MATERIAL_FRICTION);
+	struct ccp_side *sides = ccp_alloc(bodies.count + walls.count, sizeof *sides);
+	if (!sides)
+		return NULL;
+#pragma omp parallel for firstprivate(world, bodies) if (bodies.count > 4096)
+	for (size_t i = 0; i < bodies.count; i++)
+		sides[i] = (struct ccp_side){free_velocity(bodies.velocity[i], world.gravity, world.time_step), bodies.radius[i],
+			vec_scale(bodies.spin[i], bodies.radius[i]), friction[bodies.material[i]]};
+	for (size_t w = 0; w < walls.count; w++)
+		sides[bodies.count + w] = (struct ccp_side){.friction = friction[walls.material[w]]};
+	return sides;
 }
 
 static bool add_columns(struct ccp_frame *frame, bool post, struct ccp_error *err)
@@ -95,20 +47,22 @@ bool ccp_assemble(struct ccp_frame *frame, const struct ccp_assemble_config *con
 	if (!rows || !add_columns(frame, settled.stabilisation == CCP_POST, err))
 		return false;
 
-	const struct assembler s = {
+	struct ccp_side *sides = make_sides(frame);
+	if (!sides)
+		return CCP_FAIL_MEMORY(err);
+	const struct ccp_assembler s = {
 		.config = settled,
-		.world = ccp_world_of(frame),
-		.bodies = ccp_bodies_of(frame),
 		.contacts = ccp_contacts_of(frame),
 		.rows = rows,
-		.wall_material = ccp_get(frame, CCP_WALL_MATERIAL),
-		.friction = ccp_get(frame, CCP_MATERIAL_FRICTION),
+		.sides = sides,
 		.post_r = ccp_get(frame, CCP_CONTACT_POST_R),
 		.rate = 1 / ccp_world_of(frame).time_step,
 	};
-#pragma omp parallel for firstprivate(s) if (s.contacts.count > 4096)
-	for (size_t c = 0; c < s.contacts.count; c++)
-		assemble_contact(&s, c);
+	ccp_assemble_rows *assemble = CCP_PICK_ISA(ccp_assemble_rows);
+	CCP_PARALLEL_FOR(s.contacts.count)
+	for (size_t i = 0; i < ccp_span_count(s.contacts.count, SPAN); i++)
+		assemble(&s, ccp_span_at(i, s.contacts.count, SPAN));
+	free(sides);
 	ccp_frame_set_stage(frame, CCP_ASSEMBLED);
 	return true;
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, WORTH_HUGE_PAGES = 64 << 10 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, WORTH_HUGE_PAGES = 64 << 10, FIRST_HEAP = 32 << 20 };
 
 /* Sweeps and gathers spend much of their time on TLB misses otherwise. A step's arrays lie side by
  * side, so the advice covers whole huge pages around the block; it is harmless to its neighbours.
@@ -82,5 +82,7 @@ void ccp_memory_keep_freed(void)
 	mallopt(M_TRIM_THRESHOLD, -1);
 	mallopt(M_ARENA_MAX, 1);
 	mallopt(M_TOP_PAD, 4 * HUGE_PAGE);
+	/* A page is huge only if the advice comes before malloc first writes there. */
+	free(ccp_alloc(FIRST_HEAP, 1));
 #endif
 }

@@ -1,9 +1,12 @@
 #include "collide/contacts.h"
 
+#include "collide/geometry.h"
 #include "collide/walls.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { RUN = 256 };
 
 struct maker {
 	const struct ccp_envelope *envelope;
@@ -13,21 +16,6 @@ struct maker {
 	struct ccp_pair *rows;
 	struct ccp_contact_index index;
 };
-
-CCP_INLINE void make_pair_contact(const struct maker *m, size_t c, uint32_t a, uint32_t b)
-{
-	const vec3 apart = vec_sub(m->bodies.position[b], m->bodies.position[a]);
-	const double distance = vec_length(apart);
-	const double radii = m->bodies.radius[a] + m->bodies.radius[b];
-	m->rows[c] = (struct ccp_pair){a, b};
-	m->contacts.a[c] = m->bodies.id[a];
-	m->contacts.b[c] = m->bodies.id[b];
-	m->contacts.feature[c] = 0;
-	m->contacts.gap[c] = distance - radii;
-	m->contacts.normal[c] = distance > 0 ? vec_scale(apart, 1 / distance) : vec_of(0, 0, 1);
-	m->contacts.point[c] =
-		vec_add_scaled(m->bodies.position[a], apart, m->bodies.radius[a] / radii);
-}
 
 static void make_wall_contact(const struct maker *m, size_t c, uint32_t body, uint32_t partner)
 {
@@ -59,19 +47,36 @@ static void index_bin(struct ccp_contact_index index, const struct ccp_bin *bin,
 		next = index.first[body] = index.first[body] < next ? index.first[body] : next;
 }
 
-static void make_bin(const struct maker *shared, const struct ccp_bin *bin, size_t start)
+/* Takes every link for a pair of bodies, and lists those to walls, to be redone without a branch
+ * here that cannot be predicted. */
+static void make_keys(const struct maker *shared, const uint64_t *links, size_t start, size_t count)
 {
 	const struct maker m = *shared;
-	const struct ccp_pairs links = bin->links;
-	for (size_t k = 0; k < links.count; k++) {
-		const uint32_t body = ccp_link_body(links.at[k]);
-		const uint32_t other = ccp_link_other(links.at[k]);
-		if (other < m.bodies.count)
-			make_pair_contact(&m, start + k, body, other);
-		else
-			make_wall_contact(shared, start + k, body, other);
+	uint16_t to_walls[RUN + 1];
+	size_t wall_count = 0;
+	for (size_t k = 0; k < count; k++) {
+		const uint32_t a = ccp_link_body(links[k]);
+		const uint32_t b = ccp_link_other(links[k]);
+		const bool is_wall = b >= m.bodies.count;
+		m.rows[start + k] = (struct ccp_pair){a, b};
+		m.contacts.a[start + k] = m.bodies.id[a];
+		m.contacts.b[start + k] = m.bodies.id[b & ((uint32_t)is_wall - 1)];
+		to_walls[wall_count] = (uint16_t)k;
+		wall_count += is_wall;
 	}
-	index_bin(m.index, bin, (uint32_t)start);
+	memset(m.contacts.feature + start, 0, count * sizeof *m.contacts.feature);
+	for (size_t i = 0; i < wall_count; i++)
+		make_wall_contact(shared, start + to_walls[i], ccp_link_body(links[to_walls[i]]), ccp_link_other(links[to_walls[i]]));
+}
+
+static void make_bin(const struct maker *m, const struct ccp_bin *bin, size_t start)
+{
+	CCP_PICK_ISA(ccp_pair_geometry)(m->envelope, &bin->links, &m->contacts, start);
+	for (size_t run = 0; run < ccp_span_count(bin->links.count, RUN); run++) {
+		const struct ccp_span span = ccp_span_at(run, bin->links.count, RUN);
+		make_keys(m, bin->links.at + span.begin, start + span.begin, span.end - span.begin);
+	}
+	index_bin(m->index, bin, (uint32_t)start);
 }
 
 static bool make_all(struct ccp_frame *frame, struct maker *m, const struct ccp_bins *bins,

@@ -1,7 +1,7 @@
 #define CCP_SINGLE
 #include "collide/shoves.h"
 
-#include "backend/cpu/transpose.h"
+#include "backend/cpu/columns.h"
 #include "collide/bins.h"
 #include "physics/passage.h"
 
@@ -16,10 +16,8 @@ enum { DEEP = 4 };
  * double, so floats hold it as well far from the origin as near it. */
 CCP_INLINE wide_quad relative_half(const struct ccp_path *paths, uint64_t link, size_t half)
 {
-	wide_quad a;
-	wide_quad b;
-	memcpy(&a, (const char *)&paths[ccp_link_body(link)] + half * sizeof a, sizeof a);
-	memcpy(&b, (const char *)&paths[ccp_link_other(link)] + half * sizeof b, sizeof b);
+	const wide_quad a = load_quad((const double *)&paths[ccp_link_body(link)] + 4 * half);
+	const wide_quad b = load_quad((const double *)&paths[ccp_link_other(link)] + 4 * half);
 	return b + (wide_quad){-1, -1, -1, 1} * a;
 }
 

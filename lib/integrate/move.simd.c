@@ -1,8 +1,8 @@
-/* Plain loops, which the compiler vectorises for each instruction set. */
 #include "integrate/move.h"
 
+#include "backend/cpu/columns.h"
 #include "frame/runaway.h"
-#include "physics/motion.h"
+#include "physics/turn.h"
 
 static void add_scaled(double *restrict to, const double *restrict from, double factor,
                        size_t count)
@@ -11,28 +11,36 @@ static void add_scaled(double *restrict to, const double *restrict from, double 
 		to[i] += factor * from[i];
 }
 
-/* Returns whether any turn was too large for the series, and was left out. */
-static bool turn_slow_bodies(quat *restrict orientation, const vec3 *restrict spin, double h,
-                             size_t count)
+CCP_INLINE struct half_angle half_angle_of(lane square)
 {
-	double left_out = 0;
-#pragma omp simd reduction(+ : left_out)
-	for (size_t i = 0; i < count; i++) {
-		const vec3 angle = vec_scale(spin[i], h);
-		const double small = vec_dot(angle, angle) <= SMALL_TURN;
-		orientation[i] = turned(orientation[i], small_turn(vec_scale(angle, small)));
-		left_out += 1 - small;
+	struct half_angle angle = small_half_angle(square);
+	if (lane_less_bits(lane_of(SMALL_HALF_ANGLE), square) == 0)
+		return angle;
+	for (int k = 0; k < LANES; k++) {
+		if (square[k] > SMALL_HALF_ANGLE) {
+			const double x = sqrt(square[k]);
+			angle.cosine[k] = cos(x);
+			angle.sinc[k] = sin(x) / x;
+		}
 	}
-	return left_out > 0;
+	return angle;
 }
 
-static void turn_fast_bodies(quat *orientation, const vec3 *spin, double h, size_t count)
+CCP_INLINE void turn_lanes(quat *orientation, const vec3 *spin, double h, size_t first, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
-		const vec3 angle = vec_scale(spin[i], h);
-		if (vec_dot(angle, angle) > SMALL_TURN)
-			orientation[i] = turned(orientation[i], large_turn(angle));
-	}
+	wide_quad quads[LANES];
+	CCP_UNROLL
+	for (int k = 0; k < LANES; k++)
+		quads[k] = load_quad(orientation + first + row_of_lane(k, count));
+	lane v[4];
+	quads_to_lanes(quads, v);
+	const struct triple half = triple_scale(rows_load_vecs(spin + first, count), lane_of(h / 2));
+	const struct rotation q = turned((struct rotation){v[0], {v[1], v[2], v[3]}}, half, half_angle_of(triple_dot(half, half)));
+	lanes_to_quads((lane[]){q.w, q.v.x, q.v.y, q.v.z}, quads);
+	CCP_UNROLL
+	for (size_t k = 0; k < LANES; k++)
+		if (k < count)
+			memcpy(orientation + first + k, &quads[k], sizeof(quat));
 }
 
 bool CCP_FOR_ISA(ccp_move)(const struct ccp_bodies *bodies, const vec3 *correction,
@@ -45,8 +53,7 @@ bool CCP_FOR_ISA(ccp_move)(const struct ccp_bodies *bodies, const vec3 *correcti
 	add_scaled((double *)position, (const double *)velocity, time_step, 3 * count);
 	if (correction)
 		add_scaled((double *)position, (const double *)(correction + span.begin), 1, 3 * count);
-	if (turn_slow_bodies(bodies->orientation + span.begin, spin, time_step, count))
-		turn_fast_bodies(bodies->orientation + span.begin, spin, time_step, count);
+	FOR_LANES_OF(span, turn_lanes, bodies->orientation, bodies->spin, time_step);
 	return ccp_surely_tame(position, count, 1) && ccp_surely_tame(velocity, count, time_step) &&
 	       ccp_surely_tame(spin, count, time_step);
 }

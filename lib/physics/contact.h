@@ -33,6 +33,13 @@ CCP_INLINE struct parts parts_of(struct triple vector, struct triple normal)
 	return (struct parts){along, triple_add_scaled(vector, normal, -along)};
 }
 
+/* Both lever arms of a pair, as a multiple of the radii. They meet at one point between the centres,
+ * so that angular momentum is kept whatever the gap. */
+CCP_INLINE lane contact_arm(lane gap, lane radii)
+{
+	return 1 + gap / radii;
+}
+
 /* u = Dᵀv + r: the velocity of b's contact point relative to a's. */
 CCP_INLINE struct triple contact_velocity(const struct contact *c, struct twist motion)
 {
@@ -98,14 +105,6 @@ CCP_INLINE lane cone_lift(const struct contact *c, struct metric metric, lane co
 {
 	const lane pull = c->friction * metric.tangent;
 	return convex * pull / (metric.normal + c->friction * pull);
-}
-
-/* Solves a contact exactly, given its own block of N. */
-CCP_INLINE struct triple contact_solve(const struct contact *c, struct triple impulse,
-                                       struct triple velocity, struct metric block, lane convex)
-{
-	return cone_return(c, contact_trial(c, impulse, velocity, block, lane_of(1)),
-	                   cone_lift(c, block, convex));
 }
 
 /* De Saxcé's term, friction × slip speed: added to the normal velocity, it makes the convex

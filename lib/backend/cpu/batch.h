@@ -2,7 +2,7 @@
  * slots at a time. */
 #pragma once
 
-#include "backend/cpu/transpose.h"
+#include "backend/cpu/columns.h"
 
 /* The first of `width` quantities for the lanes that start at `slot`. */
 CCP_INLINE size_t batch_offset(size_t slot, size_t width)
@@ -64,6 +64,18 @@ CCP_INLINE struct ccp_span task_slots(const struct ccp_layout *layout, size_t ta
 	return (struct ccp_span){batches.begin * CCP_BATCH, batches.end * CCP_BATCH};
 }
 
+/* One contact's arithmetic is a chain longer than a processor looks ahead. So a pass takes a tile of
+ * contacts through one short phase after another, and the chains of its lanes overlap. */
+enum { TILE = CCP_LONGEST_RUN * CCP_BATCH };
+
+#define FOR_TILE(tile, k, slot) \
+	for (size_t k = 0, slot = (tile).begin; (slot) < (tile).end; (k)++, (slot) += LANES)
+
+CCP_INLINE struct ccp_span tile_at(size_t first, size_t end)
+{
+	return (struct ccp_span){first, end - first < TILE ? end : first + TILE};
+}
+
 /* Contacts to load into lanes. An empty slot borrows contact 0, and `present` then zeroes it. */
 struct picks {
 	uint32_t index[LANES];
@@ -100,27 +112,38 @@ CCP_INLINE struct triple gather_present(const vec3 *from, const struct picks *pi
 
 /* The sums of struct ccp_measure, a lane at a time. */
 struct tally {
-	lane correction, active, complementarity, energy, work;
+	lane correction, active, power, dilation, work;
 };
 
-CCP_INLINE void tally_contact(struct tally *tally, const struct contact *c, struct triple impulse,
-                              struct pair_state state, lane convex)
+/* A contact half measured. */
+struct probe {
+	struct metric block;
+	struct parts trial;
+	lane lift;
+};
+
+CCP_INLINE struct probe probe_contact(struct tally *tally, const struct contact *c, struct triple impulse, struct pair_state state, bool coulomb)
 {
 	const struct triple u = contact_velocity(c, state.motion);
 	const struct metric block = contact_block(c, state.linear, state.rim);
-	const struct triple solved = contact_solve(c, impulse, u, block, convex);
-	const lane load = triple_dot(impulse, c->normal);
-	const lane_mask active = load + triple_dot(solved, c->normal) > 0;
-	tally->correction += correction_square(block, c->normal, triple_sub(solved, impulse));
-	tally->active += lane_select(active, lane_of(1), lane_of(0));
-	tally->complementarity += triple_dot(impulse, u) + (1 - convex) * load * contact_dilation(c, u);
-	tally->energy += triple_dot(impulse, triple_sub(u, c->r));
+	tally->power += triple_dot(impulse, u);
 	tally->work += triple_dot(impulse, c->r);
+	if (coulomb)
+		tally->dilation += triple_dot(impulse, c->normal) * contact_dilation(c, u);
+	return (struct probe){block, contact_trial(c, impulse, u, block, lane_of(1)), coulomb ? lane_of(0) : cone_lift(c, block, lane_of(1))};
+}
+
+/* `solved` is the probe's trial, returned to the cone. */
+CCP_INLINE void tally_correction(struct tally *tally, struct triple normal, struct triple impulse, struct metric block, struct triple solved)
+{
+	const lane_mask active = triple_dot(triple_add(impulse, solved), normal) > 0;
+	tally->correction += correction_square(block, normal, triple_sub(solved, impulse));
+	tally->active += lane_select(active, lane_of(1), lane_of(0));
 }
 
 CCP_INLINE struct ccp_measure tally_sum(const struct tally *tally)
 {
-	return (struct ccp_measure){lane_sum(tally->correction), lane_sum(tally->active),
-	                            lane_sum(tally->complementarity), lane_sum(tally->energy),
-	                            lane_sum(tally->work)};
+	const double power = lane_sum(tally->power);
+	const double work = lane_sum(tally->work);
+	return (struct ccp_measure){lane_sum(tally->correction), lane_sum(tally->active), power + lane_sum(tally->dilation), power - work, work};
 }

@@ -24,25 +24,41 @@ static void pack_ends(const struct ccp_layout *layout, size_t task, size_t slot,
 	memcpy(layout->ends[slot / CCP_BATCH].b + slot % CCP_BATCH, b, sizeof b);
 }
 
-/* The normal has turned since the last step, so the old impulse is first cut to the new cone. */
-static void pack(const struct ccp_layout *layout, size_t task, const vec3 *start)
+static void pack_contacts(const struct ccp_layout *layout, size_t task, struct ccp_span tile)
 {
 	const struct ccp_problem problem = *layout->problem;
-	const struct ccp_span slots = task_slots(layout, task);
-	for (size_t slot = slots.begin; slot < slots.end; slot += LANES) {
+	for (size_t slot = tile.begin; slot < tile.end; slot += LANES) {
 		const struct picks picks = picks_of(layout->schedule.slots + slot);
 		struct contact c = gather_contact(&problem, &picks);
 		c.r = gather_present(problem.r, &picks, problem.speed_unit);
 		c.friction *= picks.present;
 		contact_store(layout->contacts, slot, &c);
 		pack_ends(layout, task, slot, &picks);
+	}
+}
 
-		struct triple impulse = {0};
-		if (start) {
-			impulse = gather_present(start, &picks, problem.speed_unit * problem.mass_unit);
-			impulse = cone_return(&c, parts_of(impulse, c.normal), lane_of(0));
-		}
-		impulse_store(layout->iterates[0].impulses, slot, impulse);
+/* The normal has turned since the last step, so the old impulse is cut to the new cone. */
+static void pack_impulses(const struct ccp_layout *layout, struct ccp_span tile, const vec3 *start)
+{
+	const double unit = layout->problem->speed_unit * layout->problem->mass_unit;
+	real *impulses = layout->iterates[0].impulses;
+	struct triple old[TILE / LANES];
+	FOR_TILE(tile, k, slot) {
+		const struct picks picks = picks_of(layout->schedule.slots + slot);
+		old[k] = start ? gather_present(start, &picks, unit) : (struct triple){0};
+	}
+	FOR_TILE(tile, k, slot) {
+		const struct contact c = contact_at(layout->contacts, slot);
+		impulse_store(impulses, slot, cone_return(&c, parts_of(old[k], c.normal), lane_of(0)));
+	}
+}
+
+static void pack(const struct ccp_layout *layout, size_t task, const vec3 *start)
+{
+	const struct ccp_span slots = task_slots(layout, task);
+	for (size_t first = slots.begin; first < slots.end; first += TILE) {
+		pack_contacts(layout, task, tile_at(first, slots.end));
+		pack_impulses(layout, tile_at(first, slots.end), start);
 	}
 }
 
@@ -76,7 +92,7 @@ CCP_INLINE struct updater updater_of(const struct ccp_layout *layout,
 		.momentum = lane_of((real)update->momentum),
 		.step = lane_of((real)update->step),
 		.smoothing = lane_of((real)update->smoothing),
-		.convex = lane_of(update->shifted || !layout->problem->coulomb),
+		.convex = lane_of((real)(update->shifted || !layout->problem->coulomb)),
 		.metric = update->metric,
 	};
 }
@@ -91,94 +107,69 @@ CCP_INLINE struct metric metric_of(enum ccp_metric kind, struct metric block)
 }
 
 /* What the phases of an update hand to each other. */
-struct lanes_at_work {
-	struct pair_state state;
+struct attempt {
 	struct metric block;
-	struct triple y;
+	struct triple y, to;
 	struct parts trial;
 	lane lift;
-	struct triple to;
-	struct twist load;
 };
 
 /* `plain` is a constant: it strips the default solver's sweep of all that it does not use. */
-CCP_INLINE void try_impulses(const struct updater *u, size_t slot, bool plain, struct lanes_at_work *w)
+CCP_INLINE void try_impulses(const struct updater *u, size_t slot, bool plain, struct attempt *a)
 {
+	const struct pair_state state = gather(plain ? u->records : u->seen, ends_at(u->ends, slot));
 	const struct contact c = contact_at(u->contacts, slot);
 	const struct triple from = impulse_load(u->from, slot);
 	const struct triple y = triple_add_scaled(from, triple_sub(from, impulse_load(u->behind, slot)), u->momentum);
-	struct triple velocity = contact_velocity(&c, w->state.motion);
+	struct triple velocity = contact_velocity(&c, state.motion);
 	if (!plain && u->shifts)
 		velocity = triple_add_scaled(velocity, c.normal, lane_load(u->shifts + slot));
-	const struct metric block = contact_block(&c, w->state.linear, w->state.rim);
+	const struct metric block = contact_block(&c, state.linear, state.rim);
 	const struct metric metric = plain ? block : metric_of(u->metric, block);
-	w->trial = contact_trial(&c, y, velocity, metric, u->step);
-	w->lift = cone_lift(&c, metric, u->convex);
-	w->y = y;
-	w->block = block;
+	a->trial = contact_trial(&c, y, velocity, metric, u->step);
+	a->lift = cone_lift(&c, metric, u->convex);
+	a->y = y;
+	a->block = block;
 }
 
-CCP_INLINE void return_to_cones(const struct updater *u, size_t slot, struct lanes_at_work *w)
+CCP_INLINE void take_impulses(const struct updater *u, size_t slot, bool plain, const struct attempt *a, struct totals *totals)
 {
 	const struct contact c = contact_at(u->contacts, slot);
-	w->to = cone_return(&c, w->trial, w->lift);
-}
-
-CCP_INLINE void take_impulses(const struct updater *u, size_t slot, bool plain, struct lanes_at_work *w,
-                             struct totals *totals)
-{
-	const struct contact c = contact_at(u->contacts, slot);
-	const struct metric metric = plain ? w->block : metric_of(u->metric, w->block);
-	struct triple to = w->to;
-	struct triple d = triple_sub(to, w->y);
+	const struct metric metric = plain ? a->block : metric_of(u->metric, a->block);
+	struct triple to = a->to;
+	struct triple d = triple_sub(to, a->y);
 	totals->correction += correction_square(metric, c.normal, d);
-
 	if (!plain) {
 		to = triple_add_scaled(to, d, u->smoothing - 1);
 		d = triple_scale(d, u->smoothing);
 		totals->change += metric_square(metric, c.normal, d);
-		totals->own += metric_square(w->block, c.normal, d);
+		totals->own += metric_square(a->block, c.normal, d);
 	}
 	totals->reversal += triple_dot(d, triple_sub(impulse_load(u->from, slot), to));
 	impulse_store(u->to, slot, to);
-	w->load = contact_load(&c, d);
+	scatter(u->records, ends_at(u->ends, slot), contact_load(&c, d));
 }
 
-CCP_INLINE void update_run(const struct updater *u, size_t first, size_t count, bool plain, struct totals *totals)
+/* The tile's contacts share no body. */
+CCP_INLINE void update_tile(const struct updater *u, struct ccp_span tile, bool plain, struct totals *totals)
 {
-	struct lanes_at_work work[CCP_LONGEST_RUN * CCP_BATCH / LANES];
-#define EACH for (size_t k = 0, slot = first; k < count; k++, slot += LANES)
-#ifndef V
-#define V 6
-#endif
-	EACH {
-		work[k].state = gather(plain ? u->records : u->seen, ends_at(u->ends, slot));
-#if V&1
-	} EACH {
-#endif
-		try_impulses(u, slot, plain, &work[k]);
-#if V&2
-	} EACH {
-#endif
-		return_to_cones(u, slot, &work[k]);
-#if V&4
-	} EACH {
-#endif
-		take_impulses(u, slot, plain, &work[k], totals);
-#if V&8
-	} EACH {
-#endif
-		scatter(u->records, ends_at(u->ends, slot), work[k].load);
+	struct attempt attempts[TILE / LANES];
+	FOR_TILE(tile, k, slot)
+		try_impulses(u, slot, plain, &attempts[k]);
+	FOR_TILE(tile, k, slot) {
+		const struct contact c = contact_at(u->contacts, slot);
+		attempts[k].to = cone_return(&c, attempts[k].trial, attempts[k].lift);
 	}
+	FOR_TILE(tile, k, slot)
+		take_impulses(u, slot, plain, &attempts[k], totals);
 }
 
 CCP_INLINE struct ccp_sums update_slots(const struct updater *u, struct ccp_span slots, bool plain)
 {
 	struct totals totals = {0};
-	for (size_t slot = slots.begin; slot < slots.end;) {
-		const size_t length = (size_t)u->run[slot / CCP_BATCH] * CCP_BATCH;
-		update_run(u, slot, length / LANES, plain, &totals);
-		slot += length;
+	for (struct ccp_span tile = {slots.begin, 0}; tile.begin < slots.end; tile.begin = tile.end) {
+		tile.end = tile.begin + (size_t)u->run[tile.begin / CCP_BATCH] * CCP_BATCH;
+		update_tile(u, tile, plain, &totals);
 	}
 	return (struct ccp_sums){lane_sum(totals.correction / (u->step * u->step)),
 	                         lane_sum(totals.change), lane_sum(totals.own),
@@ -231,12 +222,22 @@ static void measure(const struct ccp_layout *layout, size_t task, int iterate,
 {
 	const struct ccp_iterate x = layout->iterates[iterate];
 	const struct ccp_span slots = task_slots(layout, task);
-	const lane convex = lane_of(!layout->problem->coulomb);
+	const bool coulomb = layout->problem->coulomb;
 	struct tally tally = {0};
-	for (size_t slot = slots.begin; slot < slots.end; slot += LANES) {
-		const struct contact c = contact_at(layout->contacts, slot);
-		tally_contact(&tally, &c, impulse_load(x.impulses, slot),
-		              gather(x.records, ends_at(layout->ends, slot)), convex);
+	for (size_t first = slots.begin; first < slots.end; first += TILE) {
+		const struct ccp_span tile = tile_at(first, slots.end);
+		struct probe probes[TILE / LANES];
+		struct triple solved[TILE / LANES];
+		FOR_TILE(tile, k, slot) {
+			const struct contact c = contact_at(layout->contacts, slot);
+			probes[k] = probe_contact(&tally, &c, impulse_load(x.impulses, slot), gather(x.records, ends_at(layout->ends, slot)), coulomb);
+		}
+		FOR_TILE(tile, k, slot) {
+			const struct contact c = contact_at(layout->contacts, slot);
+			solved[k] = cone_return(&c, probes[k].trial, probes[k].lift);
+		}
+		FOR_TILE(tile, k, slot)
+			tally_correction(&tally, contact_at(layout->contacts, slot).normal, impulse_load(x.impulses, slot), probes[k].block, solved[k]);
 	}
 	*sums = tally_sum(&tally);
 }

@@ -18,15 +18,12 @@ CCP_INLINE struct triple impulse_widen(const float *impulses, size_t slot)
 
 CCP_INLINE void scatter_vecs(vec3 *to, const uint32_t *slots, struct triple values)
 {
-	lane v[4] = {values.x, values.y, values.z, {0}};
-	transpose_quads(v);
-	real quads[4][LANES];
-	memcpy(quads, v, sizeof quads);
-	vec3 nowhere;
+	wide_quad quads[LANES];
+	triple_to_quads(values, quads);
 	CCP_UNROLL
 	for (int k = 0; k < LANES; k++)
-		memcpy(slots[k] == CCP_EMPTY_SLOT ? &nowhere : to + slots[k], &quads[k % 4][k - k % 4],
-		       sizeof *to);
+		if (slots[k] != CCP_EMPTY_SLOT)
+			store_vec(to + slots[k], quads[k]);
 }
 
 static void commit(const struct ccp_layout *layout, size_t task, const void *impulses, bool single,
@@ -35,72 +32,85 @@ static void commit(const struct ccp_layout *layout, size_t task, const void *imp
 	const struct ccp_problem problem = *layout->problem;
 	const lane unit = lane_of(problem.speed_unit * problem.mass_unit);
 	const struct ccp_span slots = task_slots(layout, task);
-	for (size_t slot = slots.begin; slot < slots.end; slot += LANES) {
-		const struct picks picks = picks_of(layout->schedule.slots + slot);
-		const struct contact c = gather_contact(&problem, &picks);
-		const struct triple rough =
-			single ? impulse_widen(impulses, slot) : impulse_load(impulses, slot);
-		const struct triple impulse = cone_return(&c, parts_of(rough, c.normal), lane_of(0));
-		scatter_vecs(solution, layout->schedule.slots + slot, triple_scale(impulse, unit));
-		scatter(records, ends_at(layout->ends, slot), contact_load(&c, impulse));
+	const uint32_t *contact_in = layout->schedule.slots;
+	const struct ccp_pair_batch *ends = layout->ends;
+	for (size_t first = slots.begin; first < slots.end; first += TILE) {
+		const struct ccp_span tile = tile_at(first, slots.end);
+		struct contact c[TILE / LANES];
+		struct triple exact[TILE / LANES];
+		FOR_TILE(tile, k, slot) {
+			const struct picks picks = picks_of(contact_in + slot);
+			const struct contact own = gather_contact(&problem, &picks);
+			c[k].normal = own.normal;
+			c[k].arm = own.arm;
+			c[k].friction = own.friction;
+		}
+		FOR_TILE(tile, k, slot) {
+			const struct triple rough = single ? impulse_widen(impulses, slot) : impulse_load(impulses, slot);
+			exact[k] = cone_return(&c[k], parts_of(rough, c[k].normal), lane_of(0));
+		}
+		FOR_TILE(tile, k, slot) {
+			scatter_vecs(solution, contact_in + slot, triple_scale(exact[k], unit));
+			scatter(records, ends_at(ends, slot), contact_load(&c[k], exact[k]));
+		}
 	}
 }
 
-CCP_INLINE void tally_lanes(struct tally *tally, const struct ccp_problem *p, size_t first,
-                            const vec3 *impulses, const real *records)
+/* Contacts in the problem's own order, between the phases of a measurement. */
+struct gauge {
+	struct ccp_problem problem;
+	const vec3 *impulses;
+	const real *records;
+	double per_speed, per_impulse;
+	size_t tile_start;
+	struct tally tally;
+	struct gauged {
+		struct triple normal, impulse;
+		lane friction;
+		struct probe probe;
+	} lanes[TILE / LANES];
+};
+
+/* Spare lanes get no normal and no impulse, and so add nothing. */
+CCP_INLINE void probe_lanes(struct gauge *g, size_t first, size_t count)
 {
-	static const uint32_t in_order[] = {0, 1, 2, 3, 4, 5, 6, 7};
+	const struct ccp_problem *p = &g->problem;
 	uint32_t a[LANES];
 	uint32_t b[LANES];
+	lane present = {0};
 	CCP_UNROLL
-	for (size_t k = 0; k < LANES; k++) {
-		a[k] = handle_of(p->rows[first + k].a);
-		b[k] = handle_of(p->rows[first + k].b);
+	for (int k = 0; k < LANES; k++) {
+		a[k] = handle_of(p->rows[first + row_of_lane(k, count)].a);
+		b[k] = handle_of(p->rows[first + row_of_lane(k, count)].b);
+		present[k] = (size_t)k < count;
 	}
 	const struct contact c = {
-		.normal = gather_vecs(p->normal + first, in_order, 1),
-		.r = gather_vecs(p->r + first, in_order, 1 / p->speed_unit),
-		.arm = lane_load(p->arm + first),
-		.friction = p->friction ? lane_load(p->friction + first) : lane_of(0),
+		.normal = triple_scale(rows_load_vecs(p->normal + first, count), present),
+		.r = triple_scale(rows_load_vecs(p->r + first, count), lane_of(g->per_speed)),
+		.arm = rows_load_reals(p->arm + first, count),
+		.friction = p->friction ? rows_load_reals(p->friction + first, count) * present : lane_of(0),
 	};
-	const struct triple impulse =
-		gather_vecs(impulses + first, in_order, 1 / (p->speed_unit * p->mass_unit));
-	tally_contact(tally, &c, impulse, gather(records, (struct ends){a, b}), lane_of(!p->coulomb));
+	const struct triple impulse = triple_scale(rows_load_vecs(g->impulses + first, count), present * g->per_impulse);
+	g->lanes[(first - g->tile_start) / LANES] = (struct gauged){c.normal, impulse, c.friction,
+		probe_contact(&g->tally, &c, impulse, gather(g->records, (struct ends){a, b}), p->coulomb)};
 }
 
-/* Pads the last few contacts with ones that have no normal and no r, and so add nothing. */
-static void tally_rest(struct tally *tally, struct ccp_problem p, struct ccp_span rest,
-                       const vec3 *impulses, const real *records)
-{
-	struct ccp_pair rows[LANES] = {0};
-	vec3 vecs[3][LANES] = {0};
-	double reals[2][LANES] = {0};
-	for (size_t c = rest.begin, k = 0; c < rest.end; c++, k++) {
-		rows[k] = p.rows[c];
-		vecs[0][k] = p.normal[c];
-		vecs[1][k] = p.r[c];
-		vecs[2][k] = impulses[c];
-		reals[0][k] = p.arm[c];
-		reals[1][k] = p.friction ? p.friction[c] : 0;
-	}
-	p.rows = rows;
-	p.normal = vecs[0];
-	p.r = vecs[1];
-	p.arm = reals[0];
-	p.friction = reals[1];
-	tally_lanes(tally, &p, 0, vecs[2], records);
-}
-
-static void measure(const struct ccp_problem *shared, const vec3 *impulses, const void *records,
+static void measure(const struct ccp_problem *problem, const vec3 *impulses, const void *records,
                     struct ccp_span contacts, struct ccp_measure *sums)
 {
-	const struct ccp_problem problem = *shared;
-	struct tally tally = {0};
-	for (; contacts.begin + LANES <= contacts.end; contacts.begin += LANES)
-		tally_lanes(&tally, &problem, contacts.begin, impulses, records);
-	if (contacts.begin < contacts.end)
-		tally_rest(&tally, problem, contacts, impulses, records);
-	*sums = tally_sum(&tally);
+	struct gauge g = {*problem, impulses, records, 1 / problem->speed_unit, 1 / (problem->speed_unit * problem->mass_unit)};
+	for (g.tile_start = contacts.begin; g.tile_start < contacts.end; g.tile_start += TILE) {
+		const struct ccp_span tile = tile_at(g.tile_start, contacts.end);
+		struct triple solved[TILE / LANES];
+		FOR_LANES_OF(tile, probe_lanes, &g);
+		FOR_TILE(tile, k, row) {
+			const struct contact c = {.normal = g.lanes[k].normal, .friction = g.lanes[k].friction};
+			solved[k] = cone_return(&c, g.lanes[k].probe.trial, g.lanes[k].probe.lift);
+		}
+		FOR_TILE(tile, k, row)
+			tally_correction(&g.tally, g.lanes[k].normal, g.lanes[k].impulse, g.lanes[k].probe.block, solved[k]);
+	}
+	*sums = tally_sum(&g.tally);
 }
 
 const struct ccp_finishers CCP_FOR_ISA(ccp_finishers) = {commit, measure};

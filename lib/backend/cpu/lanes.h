@@ -88,6 +88,17 @@ CCP_INLINE lane lane_max(lane a, lane b)
 #endif
 }
 
+CCP_INLINE lane lane_sqrt(lane a)
+{
+#ifdef NATIVE
+	return NATIVE(sqrt)(a);
+#else
+	for (int k = 0; k < LANES; k++)
+		a[k] = (real)sqrt((double)a[k]);
+	return a;
+#endif
+}
+
 /* One Newton step doubles the correct bits of a guess at 1 / sqrt(a). */
 CCP_INLINE lane refine_rsqrt(lane a, lane guess)
 {
@@ -101,12 +112,8 @@ CCP_INLINE lane lane_rsqrt(lane a)
 	return refine_rsqrt(a, NATIVE(rsqrt14)(a));
 #elif defined(__AVX512F__)
 	return refine_rsqrt(a, refine_rsqrt(a, NATIVE(rsqrt14)(a)));
-#elif defined(NATIVE)
-	return 1 / NATIVE(sqrt)(a);
 #else
-	for (int k = 0; k < LANES; k++)
-		a[k] = (real)sqrt((double)a[k]);
-	return 1 / a;
+	return 1 / lane_sqrt(a);
 #endif
 }
 

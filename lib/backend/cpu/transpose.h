@@ -82,6 +82,17 @@ CCP_INLINE lane pile_signs(int k)
 
 CCP_INLINE void transpose_quads(lane v[4])
 {
+#ifndef CCP_SINGLE
+	/* A quad of doubles spans two 128-bit halves, and each shuffle across them is slow. */
+	const lane even01 = SHUFFLE(v[0], v[1], QUADS(0, LANES, 2, LANES + 2));
+	const lane odd01 = SHUFFLE(v[0], v[1], QUADS(1, LANES + 1, 3, LANES + 3));
+	const lane even23 = SHUFFLE(v[2], v[3], QUADS(0, LANES, 2, LANES + 2));
+	const lane odd23 = SHUFFLE(v[2], v[3], QUADS(1, LANES + 1, 3, LANES + 3));
+	v[0] = SHUFFLE(even01, even23, QUADS(0, 1, LANES, LANES + 1));
+	v[1] = SHUFFLE(odd01, odd23, QUADS(0, 1, LANES, LANES + 1));
+	v[2] = SHUFFLE(even01, even23, QUADS(2, 3, LANES + 2, LANES + 3));
+	v[3] = SHUFFLE(odd01, odd23, QUADS(2, 3, LANES + 2, LANES + 3));
+#else
 	const lane low01 = SHUFFLE(v[0], v[1], QUADS(0, LANES, 1, LANES + 1));
 	const lane high01 = SHUFFLE(v[0], v[1], QUADS(2, LANES + 2, 3, LANES + 3));
 	const lane low23 = SHUFFLE(v[2], v[3], QUADS(0, LANES, 1, LANES + 1));
@@ -90,6 +101,7 @@ CCP_INLINE void transpose_quads(lane v[4])
 	v[1] = SHUFFLE(low01, low23, QUADS(2, 3, LANES + 2, LANES + 3));
 	v[2] = SHUFFLE(high01, high23, QUADS(0, 1, LANES, LANES + 1));
 	v[3] = SHUFFLE(high01, high23, QUADS(2, 3, LANES + 2, LANES + 3));
+#endif
 }
 
 /* Sorts the records' first quads from their second ones. It is its own inverse. */
@@ -138,7 +150,12 @@ CCP_INLINE struct pair_state gather(const real *records, struct ends ends)
 CCP_INLINE void pile_gain(real *records, const uint32_t *handles, int k, lane load)
 {
 	const lane v = pile_load(records, handles, k);
-	pile_store(records, handles, k, v + SHUFFLE(v, v, QUADS(3, 3, 3, 3)) * load);
+#if LANES == 4
+	const lane coefficients = lane_of(records[handle_offset(handles[k % 4]) + (size_t)(k | 3)]);
+#else
+	const lane coefficients = SHUFFLE(v, v, QUADS(3, 3, 3, 3));
+#endif
+	pile_store(records, handles, k, v + coefficients * load);
 }
 
 /* Each record gains its coefficients times the load. */
@@ -154,84 +171,4 @@ CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
 		pile_gain(records, ends.a, k, pile_signs(k) * v[k]);
 		pile_gain(records, ends.b, k, v[k]);
 	}
-}
-
-/* One vec3 into a quad; its fourth value is 0. */
-typedef real quad __attribute__((vector_size(4 * sizeof(real))));
-typedef double wide_quad __attribute__((vector_size(4 * sizeof(double))));
-
-CCP_INLINE wide_quad load_vec(const vec3 *from)
-{
-#if defined(__AVX512F__)
-	return _mm256_maskz_loadu_pd(7, from);
-#elif defined(__AVX2__)
-	return _mm256_maskload_pd(&from->x, _mm256_set_epi64x(0, -1, -1, -1));
-#else
-	return (wide_quad){from->x, from->y, from->z, 0};
-#endif
-}
-
-#if LANES > 4
-/* Quad k, and those 4, 8 and 12 further on, as far as a vector holds them. */
-CCP_INLINE lane join_quads(const wide_quad *q)
-{
-#ifndef __AVX512F__
-	return _mm256_set_m128(_mm256_cvtpd_ps(q[4]), _mm256_cvtpd_ps(q[0]));
-#else
-	const __m512d low = _mm512_insertf64x4(_mm512_castpd256_pd512(q[0]), q[4], 1);
-#if LANES == 8
-	return low;
-#else
-	const __m512d high = _mm512_insertf64x4(_mm512_castpd256_pd512(q[8]), q[12], 1);
-	return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high), 1);
-#endif
-#endif
-}
-#else
-CCP_INLINE lane join_quads(const wide_quad *q)
-{
-	return __builtin_convertvector(q[0], quad);
-}
-#endif
-
-/* Lane k of vector i becomes value i of quad k. */
-CCP_INLINE void quads_to_lanes(const wide_quad quads[LANES], lane v[4])
-{
-	CCP_UNROLL
-	for (int k = 0; k < 4; k++)
-		v[k] = join_quads(quads + k);
-	transpose_quads(v);
-}
-
-/* The vec3s that `index` lists, times `scale`, which is applied in double. */
-CCP_INLINE struct triple gather_vecs(const vec3 *from, const uint32_t *index, double scale)
-{
-	wide_quad quads[LANES];
-	CCP_UNROLL
-	for (int k = 0; k < LANES; k++)
-		quads[k] = load_vec(from + index[k]) * scale;
-	lane v[4];
-	quads_to_lanes(quads, v);
-	return (struct triple){v[0], v[1], v[2]};
-}
-
-CCP_INLINE lane gather_reals(const double *from, const uint32_t *index)
-{
-#ifdef __AVX512F__
-	const __m512d low = _mm512_i32gather_pd(_mm256_loadu_si256((const void *)index), from, 8);
-#if LANES == 8
-	return low;
-#else
-	const __m512d high =
-		_mm512_i32gather_pd(_mm256_loadu_si256((const void *)(index + 8)), from, 8);
-	return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high),
-	                          1);
-#endif
-#else
-	lane values = {0};
-	CCP_UNROLL
-	for (int k = 0; k < LANES; k++)
-		values[k] = (real)from[index[k]];
-	return values;
-#endif
 }
