@@ -59,14 +59,12 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-# Only the solver's kernels fuse multiplies and adds; collision must round alike in vector and scalar
-# code. Their vectors never cross a call, so -Wpsabi does not apply.
-$(BUILD)/obj/lib/backend/cpu/%.o: FUSED := -ffp-contract=fast
-
+# Only these files fuse multiplies and adds. Their vectors never cross a call, so -Wpsabi does not
+# apply.
 define SIMD_RULE
 $(BUILD)/obj/%.$(1).o: %.simd.c $(BUILD)/flags
 	@mkdir -p $$(@D)
-	$$(COMPILE) -DCCP_ISA=$(1) $(ISA_FLAGS_$(1)) -Wno-psabi $$(FUSED) -c $$< -o $$@
+	$$(COMPILE) -DCCP_ISA=$(1) $(ISA_FLAGS_$(1)) -Wno-psabi -ffp-contract=fast -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call SIMD_RULE,$(isa))))
 

@@ -101,6 +101,23 @@ static void measure(const struct ccp_envelope *envelope, const uint64_t *links, 
 		measure_word(envelope, links + k, count - k, room + k);
 }
 
+CCP_INLINE float above_zero(float value)
+{
+	return value > 0 ? value : 0;
+}
+
+/* However light a touch, friction can turn a body by a share of the speed at which it passes. */
+CCP_INLINE float drag(const float *travel, uint32_t from, uint32_t to)
+{
+	const float share = 0.3F;
+	return share * above_zero(travel[to] - travel[from]);
+}
+
+CCP_INLINE size_t may_widen(float push, float room, float margin)
+{
+	return (size_t)((push > above_zero(room)) & (push - room > margin));
+}
+
 /* Lists the links that have a body with something to pass on. Returns how many. */
 static size_t list_stirred(const float *pushes, const uint64_t *links, size_t count, uint16_t *list)
 {
@@ -125,6 +142,7 @@ static void pass_on_run(const struct ccp_envelope *e, const float *pushes, const
 
 	/* An entry is twice a link's place, plus 1 if the push goes from its second body. */
 	const float *margin = e->margin;
+	const float *travel = e->travel;
 	uint16_t busy[2 * RUN + 1];
 	size_t busy_count = 0;
 	for (size_t i = 0; i < stirred_count; i++) {
@@ -132,17 +150,17 @@ static void pass_on_run(const struct ccp_envelope *e, const float *pushes, const
 		const uint32_t a = ccp_link_body(links[k]);
 		const uint32_t b = ccp_link_other(links[k]);
 		busy[busy_count] = (uint16_t)(2 * k);
-		busy_count += (size_t)((pushes[a] > 0) & (pushes[a] - room[k] > margin[b]));
+		busy_count += may_widen(pushes[a], room[k], margin[b] - drag(travel, a, b));
 		busy[busy_count] = (uint16_t)(2 * k + 1);
-		busy_count += (size_t)((pushes[b] > 0) & (pushes[b] - room[k] > margin[a]));
+		busy_count += may_widen(pushes[b], room[k], margin[a] - drag(travel, b, a));
 	}
 	for (size_t i = 0; i < busy_count; i++) {
 		const size_t k = busy[i] / 2;
 		const uint64_t link = busy[i] % 2 ? links[k] << 32 | links[k] >> 32 : links[k];
 		const uint32_t from = ccp_link_body(link);
-		const float clear = room[k] > 0 ? room[k] : 0;
-		ccp_envelope_push(e, ccp_link_other(link), pushes[from] - clear, clear - room[k],
-		                  e->mass_behind[from]);
+		const uint32_t to = ccp_link_other(link);
+		const float clear = above_zero(room[k]);
+		ccp_envelope_push(e, to, pushes[from] - clear, clear - room[k] + drag(travel, from, to), e->mass_behind[from]);
 	}
 }
 

@@ -1,5 +1,7 @@
+#define CCP_SINGLE
 #include "collide/warm.h"
 
+#include "backend/cpu/lanes.h"
 #include "frame/ids.h"
 #include "frame/schema.h"
 
@@ -44,15 +46,14 @@ CCP_INLINE uint32_t find_contact(struct ccp_contact_index index, uint32_t body, 
 		at += index.other[at + length / 2] <= other ? length / 2 : 0;
 
 	/* Most bodies have a few contacts: looking at a fixed number at once needs no branch. */
-	typedef uint32_t quad __attribute__((vector_size(4 * sizeof(uint32_t))));
-	quad window[2];
-	memcpy(window, index.other + at, sizeof window);
-	const quad hits = ((quad)(window[0] == other) & (quad){1, 2, 4, 8}) |
-	                  ((quad)(window[1] == other) & (quad){16, 32, 64, 128});
-	uint64_t halves[2];
-	memcpy(halves, &hits, sizeof halves);
-	const uint64_t bits = halves[0] | halves[1];
-	const uint32_t place = (uint32_t)__builtin_ctzll(bits | bits >> 32 | 1U << CCP_INDEX_WINDOW);
+	unsigned hits = 1U << CCP_INDEX_WINDOW;
+	CCP_UNROLL
+	for (size_t k = 0; k < CCP_INDEX_WINDOW; k += LANES) {
+		lane_mask others;
+		memcpy(&others, index.other + at + k, sizeof others);
+		hits |= lane_bits(others == (int32_t)other) << k;
+	}
+	const uint32_t place = (uint32_t)__builtin_ctz(hits);
 	return place < length ? at + place : CCP_NO_ROW;
 }
 

@@ -9,9 +9,9 @@
 /* Floats reach this residual with room to spare, and hold this ratio of masses. */
 static const double SINGLE_TOLERANCE = 1e-4, SINGLE_MASS_RATIO = 1e5;
 
-/* The goal is this share of the starting residual, held between two shares of the tolerance. The
+/* The goal is this share of the first corrections, held between two shares of the tolerance. The
  * upper one allows for the difference when the residual is measured again in double. */
-static const double GAIN = 0.2, FAR_INSIDE = 0.02, JUST_INSIDE = 0.98;
+static const double GAIN = 0.15, FAR_INSIDE = 0.02, JUST_INSIDE = 0.98;
 
 /* So few updates of contacts are lost in a step's fixed costs. They are spent on a finer goal, so
  * that a scene of a few bodies meets its closed form with any solver. */
@@ -61,14 +61,12 @@ static void refresh(const struct ccp_work *work)
 }
 
 /* A solve that stopped as soon as it was within the tolerance would leave a pile jittering at that
- * level for ever. So each must also gain on its start, unless that is far inside already. */
-static double choose_goal(struct run *run)
+ * level for ever. So each must also gain on its first corrections, unless they are far inside. */
+static void choose_goal(struct run *run)
 {
 	const double tol = run->job->config.tol;
-	const struct ccp_measure measure = measure_now(run);
-	run->active = measure.active;
-	return real_clamp(GAIN * ccp_scaled_residual(&measure, &run->scales), FAR_INSIDE * tol,
-	                  JUST_INSIDE * tol);
+	run->active = (double)run->job->problem.contacts;
+	run->goal = real_clamp(GAIN * sqrt(run->work.correction / run->active), FAR_INSIDE * tol, JUST_INSIDE * tol);
 }
 
 static double goal_now(const struct run *run)
@@ -77,10 +75,10 @@ static double goal_now(const struct run *run)
 	return is_free ? real_min(run->goal, FREE_GOAL) : run->goal;
 }
 
-/* The last update's corrections are about the residual, and cost nothing: measure once they pass. */
+/* The last update's corrections cost nothing, and are a little above the residual that it leaves. */
 static bool may_have_converged(const struct run *run)
 {
-	return run->work.correction <= goal_now(run) * goal_now(run) * run->active;
+	return run->work.correction <= 2 * goal_now(run) * goal_now(run) * run->active;
 }
 
 static bool has_converged(struct run *run)
@@ -92,9 +90,11 @@ static bool has_converged(struct run *run)
 
 static bool iterate_until(struct run *run, int64_t limit, struct ccp_error *err)
 {
-	run->goal = choose_goal(run);
+	const int64_t first = run->iterations;
 	for (int64_t next_check = 0; run->iterations < limit;) {
 		run->solver->iterate(&run->work);
+		if (run->iterations == first)
+			choose_goal(run);
 		if (++run->iterations % REFRESH == 0)
 			refresh(&run->work);
 		if (isnan(run->work.correction))
@@ -102,7 +102,7 @@ static bool iterate_until(struct run *run, int64_t limit, struct ccp_error *err)
 		if (run->iterations >= next_check && may_have_converged(run)) {
 			if (has_converged(run))
 				break;
-			next_check = run->iterations + 3 + run->iterations / 16;
+			next_check = run->iterations + 2 + run->iterations / 16;
 		}
 		/* The last iteration's row comes from the finished solution. */
 		if (run->job->history && run->iterations < limit) {

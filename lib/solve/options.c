@@ -13,7 +13,7 @@ const struct ccp_option ccp_solve_options[] = {
 	{"model", 0, CCP_OPTION_CHOICE, AT(model), "NAME", "the friction law, in place of the scene's",
      "coulomb", .choices = models},
 	{"tol", 0, CCP_OPTION_REAL, AT(tol), "VALUE", "stop when the residual is at most VALUE",
-     "0.05"},
+     "0.07"},
 	{"max-iter", 0, CCP_OPTION_INTEGER, AT(max_iter), "N", "give up after N iterations", "2000"},
 	{"residual", 0, CCP_OPTION_CHOICE, AT(residual), "NAME", "the measure that --tol applies to",
      "scaled", .choices = residuals},

@@ -8,6 +8,9 @@
 
 enum { AXIS_BITS = 10, CODE_SHIFT = 32, CROWDED = 16 };
 
+/* Shorter codes take one pass less to sort, and still tell so many points apart. */
+enum { FEW_AXIS_BITS = 7, MOST_FOR_FEW_BITS = 1 << 15 };
+
 /* A run of the points. A key is a point's code above its index. */
 struct run {
 	uint64_t *keys;
@@ -18,45 +21,52 @@ struct run {
 struct grid {
 	vec3 origin;
 	double scale; /* cells a unit of length; 0 if the points cannot be told apart */
+	unsigned bits; /* of a code */
 };
+
+struct bounds {
+	vec3 low, high;
+};
+
+CCP_INLINE struct bounds joined(struct bounds a, struct bounds b)
+{
+	return (struct bounds){vec_min(a.low, b.low), vec_max(a.high, b.high)};
+}
+
+CCP_PRAGMA(omp declare reduction(join : struct bounds : omp_out = joined(omp_out, omp_in)) initializer(omp_priv = omp_orig))
 
 static struct grid grid_around(const vec3 *points, struct run run)
 {
-	vec3 low = points[(uint32_t)run.keys[0]];
-	vec3 high = low;
-#pragma omp declare reduction(lowest:vec3                                                          \
-                              : omp_out = vec_min(omp_out, omp_in))                                \
-	initializer(omp_priv = omp_orig)
-#pragma omp declare reduction(highest:vec3                                                         \
-                              : omp_out = vec_max(omp_out, omp_in))                                \
-	initializer(omp_priv = omp_orig)
-#pragma omp parallel for reduction(lowest : low) reduction(highest : high) if (run.count > 4096)
-	for (size_t i = 0; i < run.count; i++) {
-		low = vec_min(low, points[(uint32_t)run.keys[i]]);
-		high = vec_max(high, points[(uint32_t)run.keys[i]]);
-	}
-	const vec3 edges = vec_sub(high, low);
-	const double scale = ((1 << AXIS_BITS) - 0.5) / real_max(edges.x, real_max(edges.y, edges.z));
-	return (struct grid){low, isfinite(scale) ? scale : 0};
+	struct bounds all = {points[(uint32_t)run.keys[0]], points[(uint32_t)run.keys[0]]};
+#pragma omp parallel for reduction(join : all) if (run.count > 4096)
+	for (size_t i = 0; i < run.count; i++)
+		all = joined(all, (struct bounds){points[(uint32_t)run.keys[i]], points[(uint32_t)run.keys[i]]});
+	const vec3 edges = vec_sub(all.high, all.low);
+	const unsigned bits = run.count <= MOST_FOR_FEW_BITS ? FEW_AXIS_BITS : AXIS_BITS;
+	const double scale = ((1 << bits) - 0.5) / real_max(edges.x, real_max(edges.y, edges.z));
+	return (struct grid){all.low, isfinite(scale) ? scale : 0, 3 * bits};
 }
 
-/* Bit k of the cell's number goes to bit 3k. */
-static uint32_t spread(double cell)
+/* Bit k of a cell's number goes to bit 3k. */
+#define SPREAD_4(base) (base), (base) | 1, (base) | 8, (base) | 9
+#define SPREAD_16(base) SPREAD_4(base), SPREAD_4((base) | 1 << 6), SPREAD_4((base) | 8 << 6), SPREAD_4((base) | 9 << 6)
+#define SPREAD_64(base) SPREAD_16(base), SPREAD_16((base) | 1 << 12), SPREAD_16((base) | 8 << 12), SPREAD_16((base) | 9 << 12)
+#define SPREAD_256(base) SPREAD_64(base), SPREAD_64((base) | 1 << 18), SPREAD_64((base) | 8 << 18), SPREAD_64((base) | 9 << 18)
+static const uint32_t spread[1 << AXIS_BITS] = {SPREAD_256(0), SPREAD_256(1 << 24), SPREAD_256(8 << 24), SPREAD_256(9 << 24)};
+
+/* The mask is for a state that has blown up. */
+CCP_INLINE size_t cell_number(double place)
 {
-	uint32_t bits = (uint32_t)(int32_t)cell;
-	bits = (bits | bits << 16) & 0x030000ff;
-	bits = (bits | bits << 8) & 0x0300f00f;
-	bits = (bits | bits << 4) & 0x030c30c3;
-	return (bits | bits << 2) & 0x09249249;
+	return (size_t)(int64_t)place & ((1 << AXIS_BITS) - 1);
 }
 
 static void encode(const vec3 *points, struct grid grid, struct run run)
 {
-	CCP_PARALLEL_FOR(run.count)
+#pragma omp parallel for firstprivate(grid, run) if (run.count > 4096)
 	for (size_t i = 0; i < run.count; i++) {
 		const uint32_t index = (uint32_t)run.keys[i];
 		const vec3 cell = vec_scale(vec_sub(points[index], grid.origin), grid.scale);
-		const uint64_t code = spread(cell.x) << 2 | spread(cell.y) << 1 | spread(cell.z);
+		const uint64_t code = spread[cell_number(cell.x)] << 2 | spread[cell_number(cell.y)] << 1 | spread[cell_number(cell.z)];
 		run.keys[i] = code << CODE_SHIFT | index;
 	}
 }
@@ -84,7 +94,7 @@ static size_t mark_seams(struct run run)
 	return ties;
 }
 
-/* Each level shrinks the bounds a thousandfold, so the range of doubles limits the depth. */
+/* Each level shrinks the bounds at least a hundredfold, so the range of doubles limits the depth. */
 static bool order_run(const vec3 *points, const int64_t *ids,
                       struct run run) // NOLINT(misc-no-recursion)
 {
@@ -93,7 +103,7 @@ static bool order_run(const vec3 *points, const int64_t *ids,
 	if (grid.scale == 0)
 		return true;
 	encode(points, grid, run);
-	if (!ccp_sort(run.keys, run.count, CODE_SHIFT, CODE_SHIFT + 3 * AXIS_BITS))
+	if (!ccp_sort(run.keys, run.count, CODE_SHIFT, CODE_SHIFT + grid.bits))
 		return false;
 
 	size_t ties = mark_seams(run);

@@ -13,7 +13,7 @@
 /* The arrays of the near balls: the tree's four, and their numbers. */
 enum { REACH = 3, NUMBER, NEAR_ARRAYS };
 
-enum { ALL_LANES = (1 << LANES) - 1 };
+enum { ALL_LANES = (1 << LANES) - 1, WORD = 64, AT_ONCE = 4 };
 
 struct search {
 	const struct ccp_tree *tree;
@@ -21,8 +21,6 @@ struct search {
 	vec3 middle;
 	float *near; /* NEAR_ARRAYS of `near_stride` each */
 	size_t near_count, near_stride, near_capacity;
-	uint32_t *partners; /* of the leaf's balls in turn */
-	size_t partner_capacity;
 };
 
 CCP_INLINE lane_mask numbers_from(size_t first)
@@ -90,9 +88,9 @@ static void gather_near(struct search *s, const struct ccp_box *box)
 			next += bit_count(bits);
 		}
 	}
-	/* The last vector's spare lanes have a number below every ball's. */
-	for (size_t a = 0; a < NEAR_ARRAYS; a++)
-		lane_store(next + a * own.near_stride, a == NUMBER ? (lane)((lane_mask){0} - 1) : lane_of(0));
+	/* Stale values in the last vector's spare lanes could be subnormal, and slow. */
+	for (size_t a = 0; a < NUMBER; a++)
+		lane_store(next + a * own.near_stride, lane_of(0));
 	s->near_count = (size_t)(next - own.near);
 }
 
@@ -102,64 +100,63 @@ static bool find_near(struct search *s, const struct ccp_box *box, size_t least_
 		return false;
 	s->middle = vec_scale(vec_add(box->low, box->high), 0.5);
 	s->near_stride = (s->walk.count + 1) * CCP_LEAF;
-	if (!make_room(&s->near, &s->near_capacity, NEAR_ARRAYS * s->near_stride, sizeof *s->near))
+	if (!make_room(&s->near, &s->near_capacity, NEAR_ARRAYS * s->near_stride + WORD, sizeof *s->near))
 		return false;
 	gather_near(s, box);
-	return make_room(&s->partners, &s->partner_capacity, CCP_LEAF * (s->near_count + LANES), sizeof *s->partners);
+	return true;
 }
 
-/* Lists the near balls, numbered above `floor`, that a ball overlaps. Returns the list's end. */
-CCP_INLINE uint32_t *find_partners(const struct search *s, const lane ball[4], int32_t floor, uint32_t *next)
+/* A bit for each of up to WORD near balls, from `first` on, that a ball overlaps. */
+CCP_INLINE uint64_t overlaps(const struct search *s, const lane ball[4], size_t first)
 {
-	for (const float *at = s->near; at < s->near + s->near_count; at += LANES) {
-		const lane dx = lane_load(at) - ball[0];
-		const lane dy = lane_load(at + s->near_stride) - ball[1];
-		const lane dz = lane_load(at + 2 * s->near_stride) - ball[2];
-		const lane both = lane_load(at + REACH * s->near_stride) + ball[REACH];
-		const lane numbers = lane_load(at + NUMBER * s->near_stride);
-		const unsigned bits = lane_bits(~(both * both < dx * dx + dy * dy + dz * dz) & ((lane_mask)numbers > floor));
-		lane_store_chosen(next, numbers, bits);
-		next += bit_count(bits);
+	const size_t count = s->near_count - first < WORD ? s->near_count - first : WORD;
+	const float *near = s->near + first;
+	uint64_t apart = 0;
+	for (size_t k = 0; k < count; k += LANES) {
+		const lane dx = ball[0] - lane_load(near + k);
+		const lane dy = ball[1] - lane_load(near + k + s->near_stride);
+		const lane dz = ball[2] - lane_load(near + k + 2 * s->near_stride);
+		const lane both = ball[REACH] + lane_load(near + k + REACH * s->near_stride);
+		apart |= (uint64_t)lane_less_bits(both * both, dx * dx + dy * dy + dz * dz) << k;
 	}
-	return next;
+	return ~apart & UINT64_MAX >> (WORD - count);
 }
 
-/* May write a few pairs too many. */
-CCP_INLINE void join(uint64_t *pairs, uint64_t ball, const uint32_t *partners, size_t count)
+/* Writes a pair for each bit, and maybe a few more: a fixed number needs no branch. */
+CCP_INLINE uint64_t *write_pairs(uint64_t *next, uint64_t ball, const float *numbers, uint64_t bits)
 {
-	enum { AT_ONCE = 8 };
-	size_t k = 0;
+	uint64_t *end = next + __builtin_popcountll(bits);
 	do {
 		CCP_UNROLL
-		for (size_t i = 0; i < AT_ONCE; i++)
-			pairs[k + i] = ball << 32 | partners[k + i];
-		k += AT_ONCE;
-	} while (k < count);
+		for (size_t k = 0; k < AT_ONCE; k++, bits &= bits - 1) {
+			uint32_t other = 0;
+			memcpy(&other, numbers + __builtin_ctzll(bits | 1ULL << (WORD - 1)), sizeof other);
+			*next++ = ball << 32 | other;
+		}
+	} while (bits);
+	return end;
 }
 
-/* Appends the pairs of a leaf's `chosen` balls: with all near balls, or just with higher ones. */
+/* Appends the pairs of a leaf's `chosen` balls: with all near balls, or with higher ones. The leaf's
+ * own balls then head the list. */
 static bool pair_up(const struct search *shared, size_t leaf, unsigned chosen, bool with_all, struct ccp_pairs *pairs)
 {
 	const struct search s = *shared;
+	if (!make_room(&pairs->at, &pairs->capacity, pairs->count + CCP_LEAF * s.near_count + AT_ONCE, sizeof *pairs->at))
+		return false;
 	const struct ccp_leaf *own = &s.tree->leaf[leaf];
-	const size_t first = s.tree->leaf_start[leaf];
+	const size_t first_ball = s.tree->leaf_start[leaf];
 	lane shift[3];
 	shift_of(s.tree, leaf, s.middle, shift);
-	uint32_t *ends[CCP_LEAF + 1] = {s.partners};
-	size_t done = 0;
-	for (unsigned bits = chosen; bits; bits &= bits - 1, done++) {
-		const size_t i = (size_t)__builtin_ctz(bits);
+	uint64_t *next = pairs->at + pairs->count;
+	for (; chosen; chosen &= chosen - 1) {
+		const size_t i = (size_t)__builtin_ctz(chosen);
 		const lane ball[] = {own->rough[0][i] + shift[0], own->rough[1][i] + shift[1], own->rough[2][i] + shift[2], lane_of(own->rough[REACH][i])};
-		ends[done + 1] = find_partners(&s, ball, with_all ? -1 : (int32_t)(first + i), ends[done]);
+		uint64_t wanted = with_all ? UINT64_MAX : UINT64_MAX << i << 1;
+		for (size_t first = 0; first < s.near_count; first += WORD, wanted = UINT64_MAX)
+			next = write_pairs(next, first_ball + i, s.near + NUMBER * s.near_stride + first, overlaps(&s, ball, first) & wanted);
 	}
-	const size_t count = (size_t)(ends[done] - s.partners);
-	if (!make_room(&pairs->at, &pairs->capacity, pairs->count + count + CCP_LEAF, sizeof *pairs->at))
-		return false;
-	uint64_t *to = pairs->at + pairs->count;
-	done = 0;
-	for (unsigned bits = chosen; bits; bits &= bits - 1, done++)
-		join(to + (ends[done] - s.partners), first + (size_t)__builtin_ctz(bits), ends[done], (size_t)(ends[done + 1] - ends[done]));
-	pairs->count += count;
+	pairs->count = (size_t)(next - pairs->at);
 	return true;
 }
 
@@ -209,7 +206,6 @@ bool CCP_FOR_ISA(ccp_tree_search)(const struct ccp_tree *tree, struct ccp_span l
 	for (size_t leaf = leaves.begin; ok && leaf < leaves.end; leaf++)
 		ok = tree->searched ? search_grown(&s, leaf, pairs) : search_leaf(&s, leaf, pairs);
 	free(s.near);
-	free(s.partners);
 	free(s.walk.at[0]);
 	free(s.walk.at[1]);
 	return ok;
