@@ -92,8 +92,12 @@ def check_at_rest(frame, least=0):
     assert len(touching) >= least, f"the scene has only {len(touching)} contacts"
     missing = touching - set(keyed(collided, "gap"))
     assert not missing, f"missing: {missing}"
-    widest = check_geometry(collided).max(initial=0)
-    assert widest < 0.25, f"a contact has a gap of {widest} radii"
+    gaps, c = check_geometry(collided), contacts(collided)
+    # A body that is about to be pushed out of another must already know the walls in its way.
+    overlapping = (c.a >= 0) & (c.gap < 0)
+    squeezed = (c.a < 0) & np.isin(c.b, [c.a[overlapping], c.b[overlapping]])
+    assert gaps[~squeezed].max(initial=0) < 0.25, "a contact has a wide gap"
+    assert gaps[squeezed].max(initial=0) < 2.25, "a squeezed body's wall has a wide gap"
     return collided
 
 

@@ -34,7 +34,10 @@ struct ccp_bins {
 /* These return false if memory runs out. Free the bins in any case. */
 bool ccp_bins_make(struct ccp_bins *bins, const struct ccp_tree *tree);
 
-/* Merges sorted links, and their room if the bin has any, into a bin. */
-bool ccp_bin_merge(struct ccp_bin *bin, const uint64_t *links, const float *room, size_t count);
+/* Merges sorted links into a bin that has no `room`. */
+bool ccp_bin_merge(struct ccp_bin *bin, const uint64_t *links, size_t count);
+
+/* How many links come before each bin, and last how many there are. */
+void ccp_bins_number(const struct ccp_bins *bins, size_t *starts);
 
 void ccp_bins_free(struct ccp_bins *bins);

@@ -107,9 +107,7 @@ bool ccp_contacts_make(struct ccp_frame *frame, const struct ccp_envelope *envel
 	size_t *starts = ccp_alloc(bins->count + 1, sizeof *starts);
 	if (!starts)
 		return CCP_FAIL_MEMORY(err);
-	starts[0] = 0;
-	for (size_t i = 0; i < bins->count; i++)
-		starts[i + 1] = starts[i] + bins->at[i].links.count;
+	ccp_bins_number(bins, starts);
 
 	struct maker m = {
 		.envelope = envelope, .bodies = envelope->bodies, .walls = ccp_walls_of(frame)};

@@ -7,9 +7,6 @@
 /* In radii. To this comes h²g, which is what gravity alone changes in a step's travel. */
 static const double LEAST_MARGIN = 1e-3;
 
-/* In radii. A margin that grows by less is not passed on. */
-static const float QUIET = 0.02F;
-
 bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *frame)
 {
 	const struct ccp_world world = ccp_world_of(frame);
@@ -23,8 +20,7 @@ bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *fr
 	e.squeezed = ccp_pool_take_zeroed(&e.pool, count, sizeof *e.squeezed);
 	e.shove = ccp_pool_take(&e.pool, count, sizeof *e.shove);
 	e.margin = ccp_pool_take(&e.pool, count, sizeof *e.margin);
-	e.mass_behind = ccp_pool_take(&e.pool, count, sizeof *e.mass_behind);
-	e.passed_on = ccp_pool_take(&e.pool, count, sizeof *e.passed_on);
+	e.mass_behind = ccp_pool_take_zeroed(&e.pool, count, sizeof *e.mass_behind);
 	*envelope = e;
 	if (e.pool.failed)
 		return false;
@@ -47,21 +43,4 @@ bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *fr
 void ccp_envelope_close(struct ccp_envelope *envelope)
 {
 	ccp_pool_release(&envelope->pool);
-}
-
-bool ccp_envelope_hop(struct ccp_envelope *envelope)
-{
-	const struct ccp_envelope e = *envelope;
-	const bool many = e.bodies.count > 4096;
-	int any = 0;
-	CCP_PRAGMA(omp parallel for simd firstprivate(e) reduction(| : any) if (parallel : many))
-	for (size_t i = 0; i < e.bodies.count; i++) {
-		const float margin = e.shove[i].margin;
-		const int is_news = margin - e.margin[i] > QUIET * (float)e.bodies.radius[i];
-		e.passed_on[i] = (float)is_news * margin;
-		e.margin[i] = margin;
-		e.mass_behind[i] = e.shove[i].mass;
-		any |= is_news;
-	}
-	return any;
 }

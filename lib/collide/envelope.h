@@ -33,9 +33,7 @@ struct ccp_envelope {
 	float *wall_clearance;  /* at most the gap to any wall; set by ccp_walls_push */
 	uint8_t *squeezed;      /* whether it starts deep in another body, and so will be pushed out */
 	union ccp_shove *shove; /* the greatest so far */
-	/* As of the last hop. */
-	float *margin, *mass_behind;
-	float *passed_on; /* how far the body pushes its neighbours, if that is news; else 0 */
+	float *margin, *mass_behind; /* the shove as of the last hop */
 	struct ccp_pool pool;
 };
 
@@ -43,12 +41,14 @@ struct ccp_envelope {
 bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *frame);
 void ccp_envelope_close(struct ccp_envelope *envelope);
 
-/* Makes the pushes so far take effect. Returns whether any is worth passing on. */
-bool ccp_envelope_hop(struct ccp_envelope *envelope);
+CCP_INLINE uint64_t ccp_envelope_last_shove(const struct ccp_envelope *e, size_t body)
+{
+	return (union ccp_shove){.mass = e->mass_behind[body], .margin = e->margin[body]}.bits;
+}
 
 /* Something of that mass moves `push` into a body, which itself runs `depth` into it. Threads may
- * call this at once. */
-CCP_INLINE void ccp_envelope_push(const struct ccp_envelope *e, size_t body, float push,
+ * call this at once. Just one call between two hops returns true: the first that widens it. */
+CCP_INLINE bool ccp_envelope_push(const struct ccp_envelope *e, size_t body, float push,
                                   float depth, float mass)
 {
 	const float own_mass = (float)e->bodies.mass[body];
@@ -61,15 +61,17 @@ CCP_INLINE void ccp_envelope_push(const struct ccp_envelope *e, size_t body, flo
 	                               .margin = shoved > stopped ? shoved : stopped};
 	uint64_t *greatest = &e->shove[body].bits;
 	uint64_t seen = __atomic_load_n(greatest, __ATOMIC_RELAXED);
-	while (shove.bits > seen && !__atomic_compare_exchange_n(greatest, &seen, shove.bits, true,
-	                                                         __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-		continue;
+	while (shove.bits > seen)
+		if (__atomic_compare_exchange_n(greatest, &seen, shove.bits, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+			return seen == ccp_envelope_last_shove(e, body);
+	return false;
 }
 
 /* Against other bodies the margin has a limit, which bounds the contacts a body however violent the
  * scene. Against walls it needs none. */
+#define CCP_WIDEST_PAIR_MARGIN 4.0 /* radii */
+
 CCP_INLINE double ccp_envelope_pair_margin(const struct ccp_envelope *e, size_t body)
 {
-	const double widest_in_radii = 4;
-	return real_min((double)e->margin[body], widest_in_radii * e->bodies.radius[body]);
+	return real_min((double)e->margin[body], CCP_WIDEST_PAIR_MARGIN * e->bodies.radius[body]);
 }

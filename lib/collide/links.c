@@ -2,11 +2,12 @@
 
 #include "backend/cpu/sort.h"
 #include "collide/shoves.h"
+#include "collide/spread.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_HOPS = 64, MOST_SEARCHES = 32, SAMPLE = 15 };
+enum { MOST_SEARCHES = 32, SAMPLE = 15, SPAN = 1024 };
 
 /* In radii. */
 static const double SPARE = 0.02;
@@ -16,7 +17,12 @@ struct finder {
 	struct ccp_envelope *envelope;
 	struct ccp_tree tree;
 	ccp_tree_search *search;
-	const struct ccp_shove_passes *shoves;
+	ccp_links_measure *measure;
+	struct ccp_web web;
+	/* The links of all searches but the first. */
+	struct ccp_pairs late;
+	float *late_room;
+	size_t late_room_capacity;
 	float *allowed; /* the margin that each body's ball has room for */
 };
 
@@ -61,27 +67,22 @@ static void place_balls(struct finder *f)
 	}
 }
 
-static bool any_outgrown(const struct finder *f)
+/* Returns whether any ball must grow. */
+static bool set_growth(struct finder *f)
 {
 	const struct ccp_envelope e = *f->envelope;
-	for (size_t i = 0; i < e.bodies.count; i++)
-		if (e.margin[i] > f->allowed[i] && ccp_envelope_pair_margin(&e, i) > (double)f->allowed[i])
-			return true;
-	return false;
-}
-
-static void grow_balls(struct finder *f)
-{
-	const struct ccp_envelope e = *f->envelope;
-#pragma omp parallel for firstprivate(e) if (e.bodies.count > 4096)
+	float *allowed = f->allowed;
+	float *growth = memset(f->tree.growth, 0, e.bodies.count * sizeof *growth);
+	int any = 0;
+#pragma omp parallel for firstprivate(e) reduction(| : any) if (e.bodies.count > 4096)
 	for (size_t i = 0; i < e.bodies.count; i++) {
-		if (e.margin[i] <= f->allowed[i] ||
-		    ccp_envelope_pair_margin(&e, i) <= (double)f->allowed[i])
+		if (e.margin[i] <= allowed[i] || ccp_envelope_pair_margin(&e, i) <= (double)allowed[i])
 			continue;
-		const float allowed = allowance(&e, i);
-		f->tree.ball[i].reach += (double)(allowed - f->allowed[i]);
-		f->allowed[i] = allowed;
+		growth[i] = allowance(&e, i) - allowed[i];
+		allowed[i] = allowance(&e, i);
+		any = 1;
 	}
+	return any;
 }
 
 static bool search_bin(const struct finder *f, struct ccp_bin *bin)
@@ -94,7 +95,7 @@ static bool search_bin(const struct finder *f, struct ccp_bin *bin)
 		return false;
 	bin->room = malloc((bin->links.count + 1) * sizeof *bin->room);
 	if (bin->room)
-		f->shoves->measure(f->envelope, bin->links.at, bin->links.count, bin->room);
+		f->measure(f->envelope, bin->links.at, bin->links.count, bin->room);
 	return bin->room != NULL;
 }
 
@@ -131,95 +132,96 @@ static bool find_new_pairs(struct finder *f, struct ccp_pairs *all)
 		failures += !append_pairs(all, &pairs);
 		free(pairs.at);
 	}
-	const unsigned bits = ccp_bit_length(f->tree.balls);
-	return failures == 0 && ccp_sort(all->at, all->count, 0, bits) &&
-	       ccp_sort(all->at, all->count, 32, 32 + bits);
-}
-
-/* The new links also carry the shoves that their bodies have had so far. */
-static bool add_to_bin(struct finder *f, struct ccp_bin *bin, const struct ccp_pairs *pairs)
-{
-	const size_t begin = ccp_lower_bound(pairs->at, pairs->count, bin->bodies.begin << 32);
-	const size_t count = ccp_lower_bound(pairs->at, pairs->count, bin->bodies.end << 32) - begin;
-	if (count == 0)
-		return true;
-	float *room = malloc(count * sizeof *room);
-	if (!room)
-		return false;
-	f->shoves->measure(f->envelope, pairs->at + begin, count, room);
-	f->shoves->pass_on(f->envelope, f->envelope->margin, pairs->at + begin, count, room);
-	const bool ok = ccp_bin_merge(bin, pairs->at + begin, room, count);
-	free(room);
-	return ok;
+	return failures == 0;
 }
 
 static bool search_again(struct finder *f)
 {
-	struct ccp_pairs pairs = {0};
-	size_t failures = !find_new_pairs(f, &pairs);
-	if (!failures) {
-#pragma omp parallel for schedule(dynamic) reduction(+ : failures) if (f->bins->count > 1)
-		for (size_t i = 0; i < f->bins->count; i++)
-			failures += !add_to_bin(f, &f->bins->at[i], &pairs);
+	const size_t before = f->late.count;
+	ccp_tree_fit(&f->tree);
+	if (!find_new_pairs(f, &f->late) || !ccp_reserve(&f->late_room, &f->late_room_capacity, f->late.count, sizeof *f->late_room))
+		return false;
+	const size_t count = f->late.count - before;
+	if (count == 0)
+		return true;
+	CCP_PARALLEL_FOR(count)
+	for (size_t i = 0; i < ccp_span_count(count, SPAN); i++) {
+		const struct ccp_span span = ccp_span_at(i, count, SPAN);
+		f->measure(f->envelope, f->late.at + before + span.begin, span.end - span.begin, f->late_room + before + span.begin);
 	}
-	free(pairs.at);
-	return failures == 0;
+	return ccp_web_extend(&f->web, f->bins, f->late.at + before, f->late_room + before, count) && ccp_web_spread(&f->web, f->bins);
 }
 
-static void spread_shoves(struct finder *f)
+static void keep_within(const float *margin, const float *room, struct ccp_pairs *links)
 {
-	for (int hop = 0; ccp_envelope_hop(f->envelope) && hop < MOST_HOPS; hop++) {
-		CCP_PARALLEL_TASKS(f->bins->count)
-		for (size_t i = 0; i < f->bins->count; i++) {
-			const struct ccp_bin *bin = &f->bins->at[i];
-			f->shoves->pass_on(f->envelope, f->envelope->passed_on, bin->links.at, bin->links.count,
-			                   bin->room);
-		}
+	uint64_t *at = links->at;
+	size_t kept = 0;
+	for (size_t k = 0, count = links->count; k < count; k++) {
+		const uint64_t link = at[k];
+		at[kept] = link;
+		kept += room[k] < margin[ccp_link_body(link)] + margin[ccp_link_other(link)];
 	}
+	links->count = kept;
 }
 
-static void keep_within_envelope(struct finder *f)
+static void drop_repeats(struct ccp_pairs *links)
+{
+	uint64_t *at = links->at;
+	uint64_t last = 0;
+	size_t kept = 0;
+	for (size_t k = 0, count = links->count; k < count; k++) {
+		const uint64_t link = at[k];
+		at[kept] = link;
+		kept += link != last;
+		last = link;
+	}
+	links->count = kept;
+}
+
+static bool finish_bin(struct ccp_bin *bin, const float *margin, const struct ccp_pairs *late)
+{
+	keep_within(margin, bin->room, &bin->links);
+	free(bin->room);
+	bin->room = NULL;
+	const size_t begin = ccp_lower_bound(late->at, late->count, bin->bodies.begin << 32);
+	const size_t end = ccp_lower_bound(late->at, late->count, bin->bodies.end << 32);
+	if (begin == end)
+		return true;
+	if (!ccp_bin_merge(bin, late->at + begin, end - begin))
+		return false;
+	drop_repeats(&bin->links);
+	return true;
+}
+
+/* Leaves the bins with just the links that are within the final envelope. */
+static bool finish_bins(struct finder *f)
 {
 	float *margin = f->allowed;
 	CCP_PARALLEL_FOR(f->tree.balls)
 	for (size_t i = 0; i < f->tree.balls; i++)
 		margin[i] = (float)ccp_envelope_pair_margin(f->envelope, i);
 
-	CCP_PARALLEL_TASKS(f->bins->count)
-	for (size_t i = 0; i < f->bins->count; i++) {
-		const struct ccp_bin bin = f->bins->at[i];
-		size_t kept = 0;
-		uint64_t last = 0;
-		for (size_t k = 0; k < bin.links.count; k++) {
-			const uint64_t link = bin.links.at[k];
-			bin.links.at[kept] = link;
-			kept += (size_t)(link != last) & (bin.room[k] < margin[ccp_link_body(link)] + margin[ccp_link_other(link)]);
-			last = link;
-		}
-		free(bin.room);
-		f->bins->at[i].room = NULL;
-		f->bins->at[i].links.count = kept;
-	}
+	keep_within(margin, f->late_room, &f->late);
+	const unsigned bits = ccp_bit_length(f->tree.balls);
+	if (!ccp_sort(f->late.at, f->late.count, 0, bits) || !ccp_sort(f->late.at, f->late.count, 32, 32 + bits))
+		return false;
+	size_t failures = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : failures) if (f->bins->count > 1)
+	for (size_t i = 0; i < f->bins->count; i++)
+		failures += !finish_bin(&f->bins->at[i], margin, &f->late);
+	return failures == 0;
 }
 
 static bool find(struct finder *f)
 {
 	place_balls(f);
 	ccp_tree_fit(&f->tree);
-	if (!ccp_bins_make(f->bins, &f->tree) || !search_first(f))
+	if (!ccp_bins_make(f->bins, &f->tree) || !search_first(f) || !ccp_web_spread(&f->web, f->bins) || !ccp_tree_allow_growth(&f->tree))
 		return false;
-	spread_shoves(f);
-	for (int searches = 1; searches < MOST_SEARCHES && any_outgrown(f); searches++) {
-		if (!ccp_tree_mark_searched(&f->tree))
-			return false;
-		grow_balls(f);
-		ccp_tree_fit(&f->tree);
+	for (int searches = 1; searches < MOST_SEARCHES && set_growth(f); searches++)
 		if (!search_again(f))
 			return false;
-		spread_shoves(f);
-	}
-	keep_within_envelope(f);
-	return true;
+	return finish_bins(f);
 }
 
 bool ccp_links_find(struct ccp_bins *bins, struct ccp_envelope *envelope, const uint32_t *seam)
@@ -232,11 +234,15 @@ bool ccp_links_find(struct ccp_bins *bins, struct ccp_envelope *envelope, const 
 		.bins = bins,
 		.envelope = envelope,
 		.search = CCP_PICK_ISA(ccp_tree_search),
-		.shoves = CCP_PICK_ISA(ccp_shove_passes),
+		.measure = CCP_PICK_ISA(ccp_links_measure),
+		.web = {envelope},
 		.allowed = ccp_alloc(bodies, sizeof *f.allowed),
 	};
 	const bool ok = f.allowed && ccp_tree_open(&f.tree, seam, bodies) && find(&f);
 	ccp_tree_close(&f.tree);
+	ccp_web_free(&f.web);
+	free(f.late.at);
+	free(f.late_room);
 	free(f.allowed);
 	return ok;
 }

@@ -7,7 +7,7 @@
 
 /* Which links need work cannot be predicted. They are listed without branching, this many at a
  * time, and the list is then worked through. */
-enum { RUN = 256, WORD = 64 };
+enum { WORD = 64 };
 
 /* An overlap of this many least margins is more than stepping leaves behind. */
 enum { DEEP = 4 };
@@ -91,7 +91,7 @@ CCP_INLINE void measure_word(const struct ccp_envelope *e, const uint64_t *links
 		mark_squeezed(e, links[__builtin_ctzll(squeezing)]);
 }
 
-static void measure(const struct ccp_envelope *envelope, const uint64_t *links, size_t count,
+void CCP_FOR_ISA(ccp_links_measure)(const struct ccp_envelope *envelope, const uint64_t *links, size_t count,
                     float *room)
 {
 	size_t k = 0;
@@ -100,75 +100,3 @@ static void measure(const struct ccp_envelope *envelope, const uint64_t *links, 
 	if (k < count)
 		measure_word(envelope, links + k, count - k, room + k);
 }
-
-CCP_INLINE float above_zero(float value)
-{
-	return value > 0 ? value : 0;
-}
-
-/* However light a touch, friction can turn a body by a share of the speed at which it passes. */
-CCP_INLINE float drag(const float *travel, uint32_t from, uint32_t to)
-{
-	const float share = 0.3F;
-	return share * above_zero(travel[to] - travel[from]);
-}
-
-CCP_INLINE size_t may_widen(float push, float room, float margin)
-{
-	return (size_t)((push > above_zero(room)) & (push - room > margin));
-}
-
-/* Lists the links that have a body with something to pass on. Returns how many. */
-static size_t list_stirred(const float *pushes, const uint64_t *links, size_t count, uint16_t *list)
-{
-	size_t listed = 0;
-#pragma GCC unroll 4
-	for (size_t k = 0; k < count; k++) {
-		uint32_t a = 0;
-		uint32_t b = 0;
-		memcpy(&a, &pushes[ccp_link_body(links[k])], sizeof a);
-		memcpy(&b, &pushes[ccp_link_other(links[k])], sizeof b);
-		list[listed] = (uint16_t)k;
-		listed += (a | b) != 0;
-	}
-	return listed;
-}
-
-static void pass_on_run(const struct ccp_envelope *e, const float *pushes, const uint64_t *links,
-                        size_t count, const float *room)
-{
-	uint16_t stirred[RUN + 1];
-	const size_t stirred_count = list_stirred(pushes, links, count, stirred);
-
-	/* An entry is twice a link's place, plus 1 if the push goes from its second body. */
-	const float *margin = e->margin;
-	const float *travel = e->travel;
-	uint16_t busy[2 * RUN + 1];
-	size_t busy_count = 0;
-	for (size_t i = 0; i < stirred_count; i++) {
-		const size_t k = stirred[i];
-		const uint32_t a = ccp_link_body(links[k]);
-		const uint32_t b = ccp_link_other(links[k]);
-		busy[busy_count] = (uint16_t)(2 * k);
-		busy_count += may_widen(pushes[a], room[k], margin[b] - drag(travel, a, b));
-		busy[busy_count] = (uint16_t)(2 * k + 1);
-		busy_count += may_widen(pushes[b], room[k], margin[a] - drag(travel, b, a));
-	}
-	for (size_t i = 0; i < busy_count; i++) {
-		const size_t k = busy[i] / 2;
-		const uint64_t link = busy[i] % 2 ? links[k] << 32 | links[k] >> 32 : links[k];
-		const uint32_t from = ccp_link_body(link);
-		const uint32_t to = ccp_link_other(link);
-		const float clear = above_zero(room[k]);
-		ccp_envelope_push(e, to, pushes[from] - clear, clear - room[k] + drag(travel, from, to), e->mass_behind[from]);
-	}
-}
-
-static void pass_on(const struct ccp_envelope *envelope, const float *pushes, const uint64_t *links,
-                    size_t count, const float *room)
-{
-	for (size_t k = 0; k < count; k += RUN)
-		pass_on_run(envelope, pushes, links + k, count - k < RUN ? count - k : RUN, room + k);
-}
-
-const struct ccp_shove_passes CCP_FOR_ISA(ccp_shove_passes) = {measure, pass_on};

@@ -184,7 +184,7 @@ static bool link_bin(const struct linker *l, struct ccp_bin *bin)
 	bool ok = true;
 	for (size_t body = bin->bodies.begin; ok && body < bin->bodies.end; body++)
 		ok = !may_reach_a_wall(l, body) || link_body(l, body, &links);
-	ok = ok && ccp_bin_merge(bin, links.at, NULL, links.count);
+	ok = ok && ccp_bin_merge(bin, links.at, links.count);
 	free(links.at);
 	return ok;
 }

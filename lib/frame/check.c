@@ -189,18 +189,20 @@ bool ccp_frame_check(struct ccp_frame *frame, struct ccp_error *err)
 	       check_bodies(frame, err) && check_ids(frame, err);
 }
 
-bool ccp_all_finite(const double *values, size_t count)
+bool ccp_surely_finite(const double *values, size_t count)
 {
-	/* Adding 1 to an exponent of all ones carries into the sign bit. In integers this vectorises.
-	 */
-	const uint64_t exponent = 0x7ffULL << 52;
-	uint64_t carries = 0;
-	for (size_t i = 0; i < count; i++) {
-		uint64_t bits = 0;
-		memcpy(&bits, &values[i], sizeof bits);
-		carries |= (bits & exponent) + (1ULL << 52);
-	}
-	return carries >> 63 == 0;
+	enum { SUMS = 16 };
+	double sums[SUMS] = {0};
+	size_t i = 0;
+	for (; i + SUMS <= count; i += SUMS)
+		for (size_t k = 0; k < SUMS; k++)
+			sums[k] += values[i + k];
+	double total = 0;
+	for (; i < count; i++)
+		total += values[i];
+	for (size_t k = 0; k < SUMS; k++)
+		total += sums[k];
+	return isfinite(total);
 }
 
 bool ccp_check_finite(const struct ccp_frame *frame, struct ccp_error *err)

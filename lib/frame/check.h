@@ -7,7 +7,8 @@
  * ccp_check_finite, which the reader calls while each chunk is still in cache. */
 bool ccp_frame_check(struct ccp_frame *frame, struct ccp_error *err);
 
-bool ccp_all_finite(const double *values, size_t count);
+/* Quick, but false too for values whose sum overflows. */
+bool ccp_surely_finite(const double *values, size_t count);
 
 /* Names the first value of a known column that is NaN or infinite. */
 bool ccp_check_finite(const struct ccp_frame *frame, struct ccp_error *err);

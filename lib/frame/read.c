@@ -80,7 +80,7 @@ static bool chunk_is_finite(const struct ccp_chunk *chunk)
 {
 	const size_t rows = chunk->codec == CCP_CONSTANT ? 1 : chunk->rows;
 	return !chunk->holds_reals ||
-	       ccp_all_finite((const void *)chunk->cells, rows * chunk->cell_size / sizeof(double));
+	       ccp_surely_finite((const void *)chunk->cells, rows * chunk->cell_size / sizeof(double));
 }
 
 static bool read_chunks(struct ccp_reader *reader, const struct ccp_header *header,

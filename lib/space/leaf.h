@@ -41,7 +41,7 @@ CCP_INLINE struct ccp_box ccp_node_box(const struct ccp_node *nodes, size_t chil
 	                        {node->high[0][k], node->high[1][k], node->high[2][k]}};
 }
 
-/* Sets a leaf's box and floats from its balls. After a search, only if one of them has grown. */
+/* Sets a leaf's box and floats from its balls. After a search, grows them first. */
 typedef void ccp_leaf_fit(const struct ccp_tree *tree, size_t leaf);
 
 CCP_DECLARE_FOR_ISAS(ccp_leaf_fit, ccp_leaf_fit);

@@ -1,14 +1,24 @@
-/* Every loop here takes a whole leaf's length, which needs no branch that cannot be predicted. */
+/* Loops here take a whole leaf's length, which needs no branch that cannot be predicted. */
 #include "space/leaf.h"
 
 #include "backend/cpu/lanes.h"
 
-static unsigned find_grown(const struct ccp_tree *tree, size_t first)
+static bool grow(const struct ccp_tree *tree, size_t leaf)
 {
+	const size_t first = tree->leaf_start[leaf];
+	uint32_t bits[CCP_LEAF];
+	memcpy(bits, tree->growth + first, sizeof bits);
 	unsigned grown = 0;
-	for (size_t k = 0; k < CCP_LEAF; k++)
-		grown |= (unsigned)(tree->ball[first + k].reach > tree->searched[first + k]) << k;
-	return grown;
+#pragma omp simd reduction(| : grown)
+	for (unsigned k = 0; k < CCP_LEAF; k++)
+		grown |= (unsigned)(bits[k] != 0) << k;
+	grown &= ccp_leaf_bits(tree, leaf);
+	tree->grown[leaf] = (uint16_t)grown;
+	for (unsigned left = grown; left; left &= left - 1) {
+		const size_t ball = first + (size_t)__builtin_ctz(left);
+		tree->ball[ball].reach += (double)tree->growth[ball];
+	}
+	return grown != 0;
 }
 
 /* x, y, z and reach, each side by side. */
@@ -43,8 +53,7 @@ void CCP_FOR_ISA(ccp_leaf_fit)(const struct ccp_tree *tree, size_t leaf)
 	struct ccp_leaf *own = &tree->leaf[leaf];
 	const size_t first = tree->leaf_start[leaf];
 	const size_t count = tree->leaf_start[leaf + 1] - first;
-	own->grown = tree->searched ? find_grown(tree, first) & ccp_leaf_bits(tree, leaf) : 0;
-	if (tree->searched && !own->grown)
+	if (tree->growth && !grow(tree, leaf))
 		return;
 
 	struct spread balls;

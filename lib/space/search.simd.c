@@ -169,7 +169,7 @@ static bool search_leaf(struct search *s, size_t leaf, struct ccp_pairs *pairs)
 static bool was_found(const struct ccp_tree *tree, size_t a, size_t b)
 {
 	const vec3 apart = vec_sub(tree->ball[b].centre, tree->ball[a].centre);
-	const double both = tree->searched[b] + tree->searched[a];
+	const double both = tree->ball[a].reach - (double)tree->growth[a] + tree->ball[b].reach - (double)tree->growth[b];
 	return vec_dot(apart, apart) < both * both;
 }
 
@@ -180,7 +180,7 @@ static void keep_new_pairs(const struct ccp_tree *tree, struct ccp_pairs *pairs,
 		const uint64_t a = pairs->at[i] >> 32;
 		const uint64_t b = (uint32_t)pairs->at[i];
 		pairs->at[kept] = a < b ? a << 32 | b : b << 32 | a;
-		kept += (size_t)((a < b) | (tree->ball[b].reach == tree->searched[b])) & !was_found(tree, a, b);
+		kept += (size_t)((a < b) | (tree->growth[b] == 0)) & !was_found(tree, a, b);
 	}
 	pairs->count = kept;
 }
@@ -188,11 +188,11 @@ static void keep_new_pairs(const struct ccp_tree *tree, struct ccp_pairs *pairs,
 static bool search_grown(struct search *s, size_t leaf, struct ccp_pairs *pairs)
 {
 	const struct ccp_tree *tree = s->tree;
-	if (!tree->leaf[leaf].grown)
+	if (!tree->grown[leaf])
 		return true;
-	const struct ccp_box box = ccp_leaf_box(tree, leaf, tree->leaf[leaf].grown);
+	const struct ccp_box box = ccp_leaf_box(tree, leaf, tree->grown[leaf]);
 	const size_t before = pairs->count;
-	if (!find_near(s, &box, 0) || !pair_up(s, leaf, tree->leaf[leaf].grown, true, pairs))
+	if (!find_near(s, &box, 0) || !pair_up(s, leaf, tree->grown[leaf], true, pairs))
 		return false;
 	keep_new_pairs(tree, pairs, before);
 	return true;
@@ -204,7 +204,7 @@ bool CCP_FOR_ISA(ccp_tree_search)(const struct ccp_tree *tree, struct ccp_span l
 	struct search s = {.tree = tree};
 	bool ok = true;
 	for (size_t leaf = leaves.begin; ok && leaf < leaves.end; leaf++)
-		ok = tree->searched ? search_grown(&s, leaf, pairs) : search_leaf(&s, leaf, pairs);
+		ok = tree->growth ? search_grown(&s, leaf, pairs) : search_leaf(&s, leaf, pairs);
 	free(s.near);
 	free(s.walk.at[0]);
 	free(s.walk.at[1]);

@@ -86,14 +86,9 @@ void ccp_tree_fit(struct ccp_tree *tree)
 	}
 }
 
-bool ccp_tree_mark_searched(struct ccp_tree *tree)
+bool ccp_tree_allow_growth(struct ccp_tree *tree)
 {
-	if (!tree->searched)
-		tree->searched = take_ball_array(tree, sizeof *tree->searched);
-	if (!tree->searched)
-		return false;
-	CCP_PARALLEL_FOR(tree->balls)
-	for (size_t i = 0; i < tree->balls; i++)
-		tree->searched[i] = tree->ball[i].reach;
-	return true;
+	tree->growth = take_ball_array(tree, sizeof *tree->growth);
+	tree->grown = ccp_pool_take(&tree->pool, tree->leaves, sizeof *tree->grown);
+	return !tree->pool.failed;
 }

@@ -32,13 +32,13 @@ struct ccp_ball {
 struct ccp_leaf {
 	_Alignas(64) float rough[4][CCP_LEAF];
 	vec3 origin;
-	unsigned grown; /* a bit for each ball that has grown since the last search */
 };
 
 struct ccp_tree {
 	struct ccp_ball *ball; /* the caller fills these */
-	/* After the first search: the reach that each ball had in the last one. */
-	double *searched;
+	/* After the first search: what each ball's reach gains at the next fit. */
+	float *growth;
+	uint16_t *grown; /* for each leaf, a bit for each ball that gained */
 
 	size_t balls, leaves, levels;
 	uint32_t *leaf_start; /* one more than there are leaves */
@@ -61,8 +61,9 @@ void ccp_tree_close(struct ccp_tree *tree);
 /* Fits the boxes to the balls. */
 void ccp_tree_fit(struct ccp_tree *tree);
 
-/* Call after a search, before changing any reach: the next search then finds only new pairs. */
-bool ccp_tree_mark_searched(struct ccp_tree *tree);
+/* Call after the first search. From then on the caller fills `growth` before each fit, and a search
+ * finds only new pairs. */
+bool ccp_tree_allow_growth(struct ccp_tree *tree);
 
 /* The first search appends, in order, the pairs whose lower ball is in these leaves. A later one
  * appends the new pairs of the leaves' grown balls; over all leaves each pair comes once. Either may

@@ -23,7 +23,7 @@ def install(group: str) -> None:
 def compile_program(bench: Bench, compiler: str, source: Path, *flags: Word) -> Path:
     """Compiles only if the sources or the command have changed."""
     program, record = bench.output / source.stem, bench.output / f"{source.stem}.recipe"
-    command = [compiler, *OPTIMISE, source, "-o", program, *flags]
+    command: list[Word] = [compiler, *OPTIMISE, source, "-o", program, *flags]
     recipe = "\n".join([*map(str, command), source.read_text(),
                         *(header.read_text() for header in source.parent.glob("*.h"))])
     if not (program.exists() and record.exists() and record.read_text() == recipe):
