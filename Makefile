@@ -59,12 +59,14 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-# Only these files fuse multiplies and adds. Their vectors never cross a call, so -Wpsabi does not
-# apply.
+# Multiplies and adds are fused only where that cannot change which contacts there are.
+$(BUILD)/obj/lib/backend/cpu/%.o $(BUILD)/obj/lib/space/search.%.o: FUSED := -ffp-contract=fast
+
+# These files' vectors never cross a call, so -Wpsabi does not apply.
 define SIMD_RULE
 $(BUILD)/obj/%.$(1).o: %.simd.c $(BUILD)/flags
 	@mkdir -p $$(@D)
-	$$(COMPILE) -DCCP_ISA=$(1) $(ISA_FLAGS_$(1)) -Wno-psabi -ffp-contract=fast -c $$< -o $$@
+	$$(COMPILE) -DCCP_ISA=$(1) $(ISA_FLAGS_$(1)) -Wno-psabi $$(FUSED) -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call SIMD_RULE,$(isa))))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.linalg import norm
-from physics import Columns, bodies, dot, keyed, near, pipe, rotation, unit, world
+from physics import Columns, bodies, contacts, dot, keyed, near, pipe, rotation, unit, world
 
 PLANE, CONTAINER, TUBE = range(3)
 

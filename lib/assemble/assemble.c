@@ -51,12 +51,11 @@ bool ccp_assemble(struct ccp_frame *frame, const struct ccp_assemble_config *con
 	if (!sides)
 		return CCP_FAIL_MEMORY(err);
 	const struct ccp_assembler s = {
-		.config = settled,
+		.stabiliser = {(enum ccp_stabilisation)settled.stabilisation, settled.push_out, settled.recovery_speed, 1 / ccp_world_of(frame).time_step},
 		.contacts = ccp_contacts_of(frame),
 		.rows = rows,
 		.sides = sides,
 		.post_r = ccp_get(frame, CCP_CONTACT_POST_R),
-		.rate = 1 / ccp_world_of(frame).time_step,
 	};
 	ccp_assemble_rows *assemble = CCP_PICK_ISA(ccp_assemble_rows);
 	CCP_PARALLEL_FOR(s.contacts.count)

@@ -2,9 +2,7 @@
 
 #include "base/options.h"
 #include "frame/frame.h"
-
-/* Tasora's three ways to undo overlap. */
-enum ccp_stabilisation { CCP_SCALED, CCP_CLAMPED, CCP_POST };
+#include "physics/stabiliser.h"
 
 struct ccp_assemble_config {
 	uint32_t given; /* the options that override the frame's settings */

@@ -39,8 +39,7 @@ struct ccp_update {
 /* Sums over an update, with d = to − y. */
 struct ccp_sums {
 	double correction; /* |metric × d / step|²: the velocity corrections that were asked for */
-	/* These are left out by a sweep with CCP_METRIC_BLOCK. */
-	double change;   /* dᵀ metric d */
+	double change;   /* dᵀ metric d; this and `own` may be left out with CCP_METRIC_BLOCK */
 	double own;      /* dᵀ B d, with B the contacts' own blocks of N */
 	double reversal; /* −dᵀ(to − from): positive when the momentum has overshot */
 	double energy;   /* dᵀ N d; from `descend` only */

@@ -36,6 +36,16 @@ CCP_INLINE double real_clamp(double value, double low, double high)
 	return real_min(real_max(value, low), high);
 }
 
+/* The place of the lowest set bit; there must be one. */
+CCP_INLINE int lowest_bit(unsigned bits)
+{
+#ifdef __CUDA_ARCH__
+	return __ffs((int)bits) - 1;
+#else
+	return __builtin_ctz(bits);
+#endif
+}
+
 CCP_INLINE vec3 vec_of(double x, double y, double z)
 {
 	const vec3 v = {x, y, z};

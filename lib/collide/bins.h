@@ -1,24 +1,8 @@
 /* Links are the pairs that may become contacts, kept in order in bins of consecutive bodies. */
 #pragma once
 
-#include "physics/wall.h"
+#include "backend/link.h"
 #include "space/tree.h"
-
-/* A link is a pair as the tree gives it: a body, and then a higher body or a wall's feature. */
-static inline uint32_t ccp_link_body(uint64_t link)
-{
-	return (uint32_t)(link >> 32);
-}
-
-static inline uint32_t ccp_link_other(uint64_t link)
-{
-	return (uint32_t)link;
-}
-
-static inline uint32_t ccp_wall_partner(size_t bodies, size_t wall, int feature)
-{
-	return (uint32_t)(bodies + wall * WALL_FEATURES + (size_t)feature);
-}
 
 struct ccp_bin {
 	struct ccp_span leaves, bodies;

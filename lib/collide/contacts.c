@@ -21,7 +21,8 @@ static void make_wall_contact(const struct maker *m, size_t c, uint32_t body, ui
 {
 	const size_t wall = (partner - m->bodies.count) / WALL_FEATURES;
 	const int feature = (int)((partner - m->bodies.count) % WALL_FEATURES);
-	const struct touch touch = ccp_wall_contact(&m->walls, wall, feature, m->envelope, body);
+	const struct wall placed = ccp_wall_at(&m->walls, wall);
+	const struct touch touch = wall_contact(&placed, feature, &m->envelope->path[body]);
 	m->rows[c] = (struct ccp_pair){(uint32_t)(m->bodies.count + wall), body};
 	m->contacts.a[c] = m->walls.id[wall];
 	m->contacts.b[c] = m->bodies.id[body];

@@ -7,10 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SEARCHES = 32, SAMPLE = 15, SPAN = 1024 };
-
-/* In radii. */
-static const double SPARE = 0.02;
+enum { SPAN = 1024 };
 
 struct finder {
 	struct ccp_bins *bins;
@@ -26,45 +23,18 @@ struct finder {
 	float *allowed; /* the margin that each body's ball has room for */
 };
 
-static int compare_reals(const void *a, const void *b)
-{
-	return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/* Travel that most bodies share brings no pair together, so the search leaves it out. */
-static vec3 median_travel(const struct ccp_envelope *e)
-{
-	double sample[3][SAMPLE];
-	for (size_t k = 0; k < SAMPLE; k++) {
-		const vec3 travel = e->path[(2 * k + 1) * e->bodies.count / (2 * (size_t)SAMPLE)].travel;
-		sample[0][k] = travel.x;
-		sample[1][k] = travel.y;
-		sample[2][k] = travel.z;
-	}
-	for (int axis = 0; axis < 3; axis++)
-		qsort(sample[axis], SAMPLE, sizeof(double), compare_reals);
-	return vec_of(sample[0][SAMPLE / 2], sample[1][SAMPLE / 2], sample[2][SAMPLE / 2]);
-}
-
-/* A little more than the margin: that costs less than searching again for each body that is nudged.
- */
-CCP_INLINE float allowance(const struct ccp_envelope *e, size_t body)
-{
-	return (float)(ccp_envelope_pair_margin(e, body) + SPARE * e->bodies.radius[body]);
-}
-
-/* Each ball holds its body all through the step. */
 static void place_balls(struct finder *f)
 {
 	const struct ccp_envelope e = *f->envelope;
-	const vec3 common = median_travel(&e);
+	const vec3 common = common_travel(e.path, e.bodies.count);
+	struct ccp_ball *balls = f->tree.ball;
+	float *allowed = f->allowed;
 #pragma omp parallel for firstprivate(e, common) if (e.bodies.count > 4096)
 	for (size_t i = 0; i < e.bodies.count; i++) {
-		const vec3 half = vec_scale(vec_sub(e.path[i].travel, common), 0.5);
-		const vec3 centre = vec_add(e.path[i].start, half);
-		f->allowed[i] = allowance(&e, i);
-		f->tree.ball[i] = (struct ccp_ball){centre, e.path[i].radius + vec_length(half) + (double)f->allowed[i]};
+		allowed[i] = allowance(e.margin[i], e.path[i].radius);
+		balls[i] = ball_of(&e.path[i], common, allowed[i]);
 	}
+	f->web.balls = balls;
 }
 
 /* Returns whether any ball must grow. */
@@ -76,10 +46,11 @@ static bool set_growth(struct finder *f)
 	int any = 0;
 #pragma omp parallel for firstprivate(e) reduction(| : any) if (e.bodies.count > 4096)
 	for (size_t i = 0; i < e.bodies.count; i++) {
-		if (e.margin[i] <= allowed[i] || ccp_envelope_pair_margin(&e, i) <= (double)allowed[i])
+		if (e.margin[i] <= allowed[i] || pair_margin(e.margin[i], e.bodies.radius[i]) <= allowed[i])
 			continue;
-		growth[i] = allowance(&e, i) - allowed[i];
-		allowed[i] = allowance(&e, i);
+		const float wider = allowance(e.margin[i], e.bodies.radius[i]);
+		growth[i] = wider - allowed[i];
+		allowed[i] = wider;
 		any = 1;
 	}
 	return any;
@@ -199,7 +170,7 @@ static bool finish_bins(struct finder *f)
 	float *margin = f->allowed;
 	CCP_PARALLEL_FOR(f->tree.balls)
 	for (size_t i = 0; i < f->tree.balls; i++)
-		margin[i] = (float)ccp_envelope_pair_margin(f->envelope, i);
+		margin[i] = pair_margin(f->envelope->margin[i], f->envelope->bodies.radius[i]);
 
 	keep_within(margin, f->late_room, &f->late);
 	const unsigned bits = ccp_bit_length(f->tree.balls);

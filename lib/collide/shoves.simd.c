@@ -9,9 +9,6 @@
  * time, and the list is then worked through. */
 enum { WORD = 64 };
 
-/* An overlap of this many least margins is more than stepping leaves behind. */
-enum { DEEP = 4 };
-
 /* Half of b's path less half of a's, but the sum of their fourth values. The difference is taken in
  * double, so floats hold it as well far from the origin as near it. */
 CCP_INLINE wide_quad relative_half(const struct ccp_path *paths, uint64_t link, size_t half)
@@ -42,16 +39,10 @@ CCP_INLINE struct effects measure_lanes(const struct ccp_path *paths, const uint
 	relative_halves(paths, links, 0, v);
 	relative_halves(paths, links, 1, v + 4);
 
-	const struct triple travel = {v[4], v[5], v[6]};
-	const lane least_margins = v[7];
-	const struct triple apart = {v[0], v[1], v[2]};
-	const lane rooms = passage_room(apart, travel, v[3]);
-	const lane pushes = triple_length(travel);
-	lane_store(room, rooms);
-	lane_store(push, pushes);
-	return (struct effects){lane_less_bits(rooms, least_margins) &
-	                            lane_less_bits(least_margins, pushes),
-	                        lane_less_bits(triple_length(apart), v[3] - DEEP * least_margins)};
+	const struct meeting m = meeting_of((struct triple){v[0], v[1], v[2]}, (struct triple){v[4], v[5], v[6]}, v[3], v[7]);
+	lane_store(room, m.room);
+	lane_store(push, m.push);
+	return (struct effects){lane_bits(m.touch), lane_bits(m.squeeze)};
 }
 
 CCP_INLINE void push_each_other(const struct ccp_envelope *e, uint64_t link, float push)
@@ -75,7 +66,10 @@ CCP_INLINE void measure_word(const struct ccp_envelope *e, const uint64_t *links
 	float pushes[WORD];
 	uint64_t pushing = 0;
 	uint64_t squeezing = 0;
-	memcpy(padded, links, count * sizeof *links);
+	for (size_t k = 0; k < count; k++) {
+		padded[k] = links[k];
+		__builtin_prefetch(&e->path[ccp_link_other(links[k])]);
+	}
 	memset(padded + count, 0, LANES * sizeof *links);
 	for (size_t k = 0; k < count; k += LANES) {
 		const struct effects effects = measure_lanes(e->path, padded + k, rooms + k, pushes + k);

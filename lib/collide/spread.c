@@ -5,13 +5,7 @@
 
 #define END UINT32_MAX
 
-enum { MOST_HOPS = 64, SPAN = 256, WORTH_THREADS = 512 };
-
-/* In radii. A margin that grows by less is not passed on. */
-static const double QUIET = 0.02;
-
-/* However light a touch, friction can turn a body by this share of the speed at which it passes. */
-static const float DRAG = 0.3F;
+enum { SPAN = 256, WORTH_THREADS = 512 };
 
 CCP_INLINE struct ccp_strand strand_of(uint64_t link, float room)
 {
@@ -104,7 +98,7 @@ CCP_INLINE bool take_shove(const struct ccp_envelope *e, size_t body)
 	const float gain = shove.margin - e->margin[body];
 	e->margin[body] = shove.margin;
 	e->mass_behind[body] = shove.mass;
-	return (double)gain > QUIET * e->bodies.radius[body];
+	return is_news(gain, e->bodies.radius[body]);
 }
 
 /* Takes the shoves of the bodies in `from`, or of all if that is NULL, and lists those with news. */
@@ -125,31 +119,19 @@ static size_t take_shoves(const struct ccp_envelope *shared, const uint32_t *fro
 	return listed;
 }
 
-CCP_INLINE float above_zero(float value)
-{
-	return fabsf(value) / 2 + value / 2;
-}
-
-CCP_INLINE float drag(const struct ccp_envelope *e, uint32_t from, uint32_t to)
-{
-	return DRAG * above_zero(e->travel[to] - e->travel[from]);
-}
-
-CCP_INLINE bool may_widen(const struct ccp_envelope *e, const struct ccp_strand *strand, uint32_t end)
+CCP_INLINE struct nudge nudge_along(const struct ccp_envelope *e, const struct ccp_strand *strand, uint32_t end)
 {
 	const uint32_t from = strand->body[end];
 	const uint32_t to = strand->body[!end];
-	const float push = e->margin[from] - strand->room;
-	return (push > 0) & (push + drag(e, from, to) > e->margin[to]);
+	return nudge_of(e->margin[from], e->travel[from], strand->room, e->margin[to], e->travel[to]);
 }
 
-/* One end of a strand pushes the other by its margin, less the room between them. */
-CCP_INLINE bool push_along(const struct ccp_envelope *e, const struct ccp_strand *strand, uint32_t end)
+/* A pair that the search gave only for fear of rounding waits until it is found again, so that the
+ * envelope is the same after any search. */
+CCP_INLINE bool push_along(const struct ccp_envelope *e, const struct ccp_ball *balls, const struct ccp_strand *strand, uint32_t end)
 {
-	const uint32_t from = strand->body[end];
-	const uint32_t to = strand->body[!end];
-	const float clear = above_zero(strand->room);
-	return ccp_envelope_push(e, to, e->margin[from] - clear, clear - strand->room + drag(e, from, to), e->mass_behind[from]);
+	const struct nudge nudge = nudge_along(e, strand, end);
+	return balls_overlap(balls[strand->body[0]], balls[strand->body[1]]) && ccp_envelope_push(e, strand->body[!end], nudge.push, nudge.depth, e->mass_behind[strand->body[end]]);
 }
 
 /* Walks several lists at once: neither their lengths nor which strands matter can be predicted. */
@@ -170,14 +152,14 @@ static void push_from(const struct ccp_web *web, const uint32_t *bodies, size_t 
 		for (size_t i = 0; i < walking; i++) {
 			const uint32_t place = places[i];
 			busy[busy_count] = place;
-			busy_count += may_widen(&e, &strands[place / 2], place % 2);
+			busy_count += nudge_along(&e, &strands[place / 2], place % 2).widens;
 			places[kept] = strands[place / 2].next[place % 2];
 			kept += places[kept] != END;
 		}
 		walking = kept;
 		for (size_t i = 0; i < busy_count; i++) {
 			const struct ccp_strand *strand = &strands[busy[i] / 2];
-			collect(widened, strand->body[!(busy[i] % 2)], push_along(&e, strand, busy[i] % 2));
+			collect(widened, strand->body[!(busy[i] % 2)], push_along(&e, web->balls, strand, busy[i] % 2));
 		}
 	}
 }
@@ -223,8 +205,8 @@ bool ccp_web_extend(struct ccp_web *web, const struct ccp_bins *bins, const uint
 		*strand = strand_of(links[k], room[k]);
 		for (uint32_t end = 0; end < 2; end++) {
 			enlist(web, (uint32_t)(2 * (web->count + k)) + end);
-			if (may_widen(web->envelope, strand, end))
-				push_along(web->envelope, strand, end);
+			if (nudge_along(web->envelope, strand, end).widens)
+				push_along(web->envelope, web->balls, strand, end);
 		}
 	}
 	web->count += count;

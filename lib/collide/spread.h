@@ -11,9 +11,10 @@ struct ccp_strand {
 	float room;
 };
 
-/* Start from zeros and the envelope. */
+/* Start from zeros, the envelope and the balls. */
 struct ccp_web {
 	const struct ccp_envelope *envelope;
+	const struct ccp_ball *balls; /* of the last search */
 	uint32_t *head; /* of each body's list */
 	struct ccp_strand *strands;
 	size_t count, capacity;

@@ -1,131 +1,10 @@
 #include "collide/walls.h"
 
 #include "physics/material.h"
-#include "physics/sphere.h"
 
 #include <stdlib.h>
 
-/* A body as a wall sees it. */
-struct approach {
-	enum ccp_wall_shape shape;
-	const union ccp_wall_size *size;
-	vec3 centre, travel;
-	double radius;
-};
-
-CCP_INLINE bool is_turned(quat q)
-{
-	return q.x != 0 || q.y != 0 || q.z != 0;
-}
-
-CCP_INLINE struct approach approach_of(const struct ccp_walls *walls, size_t wall,
-                                       const struct ccp_path *path)
-{
-	struct approach a = {(enum ccp_wall_shape)walls->shape[wall], &walls->size[wall],
-	                     vec_sub(path->start, walls->position[wall]), path->travel, path->radius};
-	if (is_turned(walls->orientation[wall])) {
-		a.centre = quat_rotate(quat_inverse(walls->orientation[wall]), a.centre);
-		a.travel = quat_rotate(quat_inverse(walls->orientation[wall]), a.travel);
-	}
-	return a;
-}
-
-/* How far the body's surface turns in the step, or a little more. */
-CCP_INLINE double rim_travel(const struct ccp_envelope *e, size_t body)
-{
-	const vec3 spin = e->bodies.spin[body];
-	return e->time_step * e->path[body].radius * (fabs(spin.x) + fabs(spin.y) + fabs(spin.z));
-}
-
-/* A bit for each of the faces `near` that the body comes within `margin` of. */
-static unsigned approached(const struct approach *a, unsigned near, double margin)
-{
-	unsigned features = 0;
-	for (; near; near &= near - 1) {
-		const int face = __builtin_ctz(near);
-		if (wall_is_approached(a->shape, a->size, face, a->centre, a->radius, a->travel, margin))
-			features |= 1U << face;
-	}
-	if (a->shape == CCP_TUBE &&
-	    wall_tube_curves_into(a->size, a->centre, a->radius, a->travel, 1e-3 * a->radius))
-		features |= 1U << TUBE_AHEAD;
-	return features;
-}
-
-static bool meets_wall(const struct ccp_walls *walls, const struct ccp_path *path, double reach)
-{
-	for (size_t wall = 0; wall < walls->count; wall++) {
-		const struct approach a = approach_of(walls, wall, path);
-		const unsigned near = wall_near_faces(a.shape, a.size, a.centre, a.radius + reach);
-		if (near && approached(&a, near, path->least_margin))
-			return true;
-	}
-	return false;
-}
-
-static void measure_clearances(const struct ccp_walls *walls, const struct ccp_envelope *e,
-                               struct ccp_span bodies)
-{
-	for (size_t i = bodies.begin; i < bodies.end; i++)
-		e->wall_clearance[i] = INFINITY;
-	for (size_t wall = 0; wall < walls->count; wall++) {
-		const enum ccp_wall_shape shape = (enum ccp_wall_shape)walls->shape[wall];
-		const union ccp_wall_size size = walls->size[wall];
-		const vec3 origin = walls->position[wall];
-		const quat back = quat_inverse(walls->orientation[wall]);
-		const bool turned = is_turned(back);
-		for (size_t i = bodies.begin; i < bodies.end; i++) {
-			const vec3 offset = vec_sub(e->path[i].start, origin);
-			const double distance =
-				wall_least_distance(shape, &size, turned ? quat_rotate(back, offset) : offset);
-			e->wall_clearance[i] =
-				(float)real_min(distance - e->path[i].radius, (double)e->wall_clearance[i]);
-		}
-	}
-}
-
-static void push_bodies(const struct ccp_walls *walls, const struct ccp_envelope *e,
-                        struct ccp_span bodies)
-{
-	/* A spinning body that is gripped starts to roll at this share of its rim speed. */
-	const double rolling_share = SPHERE_INERTIA / (1 + SPHERE_INERTIA);
-	measure_clearances(walls, e, bodies);
-	for (size_t i = bodies.begin; i < bodies.end; i++) {
-		const float reach = e->travel[i] + e->margin[i];
-		const float push = e->travel[i] + (float)(rolling_share * rim_travel(e, i));
-		if (((e->wall_clearance[i] < reach) & (push > 2 * e->margin[i])) &&
-		    meets_wall(walls, &e->path[i], (double)reach))
-			e->shove[i] = (union ccp_shove){.mass = (float)e->bodies.mass[i], .margin = push};
-	}
-}
-
-void ccp_walls_push(const struct ccp_frame *frame, struct ccp_envelope *envelope)
-{
-	enum { SPAN = 256 };
-	const struct ccp_walls walls = ccp_walls_of(frame);
-	const size_t bodies = envelope->bodies.count;
-	CCP_PARALLEL_FOR(bodies)
-	for (size_t i = 0; i < ccp_span_count(bodies, SPAN); i++)
-		push_bodies(&walls, envelope, ccp_span_at(i, bodies, SPAN));
-}
-
-/* In the convex model a sliding body floats at friction × its slip in a step, and must keep its
- * contact up there. Only flat faces count: elsewhere a wide layer would turn misses into hits. */
-static unsigned floated_on(const struct approach *a, unsigned near, double layer)
-{
-	unsigned features = 0;
-	for (; near; near &= near - 1) {
-		const int face = __builtin_ctz(near);
-		const struct touch start = wall_touch(a->shape, a->size, face, a->centre, a->radius);
-		if (start.gap + vec_dot(start.normal, a->travel) >= layer)
-			continue;
-		const vec3 end = vec_add(a->centre, a->travel);
-		const struct touch later = wall_touch(a->shape, a->size, face, end, a->radius);
-		if (vec_is_zero(vec_sub(start.normal, later.normal)))
-			features |= 1U << face;
-	}
-	return features;
-}
+enum { SPAN = 256 };
 
 struct linker {
 	struct ccp_walls walls;
@@ -133,35 +12,73 @@ struct linker {
 	const struct ccp_envelope *envelope;
 };
 
-/* Undoing a deep overlap can move a body by its diameter, which must not take it through a wall. */
-CCP_INLINE double wall_margin(const struct ccp_envelope *e, size_t body)
+static struct linker linker_of(const struct ccp_frame *frame, const struct ccp_envelope *envelope)
 {
-	return (double)e->margin[body] + e->squeezed[body] * 2 * e->bodies.radius[body];
+	return (struct linker){ccp_walls_of(frame), ccp_get(frame, CCP_MATERIAL_FRICTION), envelope};
 }
 
-/* No contact has more friction than its body. */
-CCP_INLINE bool may_reach_a_wall(const struct linker *l, size_t body)
+CCP_INLINE double rim_of(const struct ccp_envelope *e, size_t body)
 {
-	const struct ccp_envelope *e = l->envelope;
-	const double slip = (double)e->travel[body] + rim_travel(e, body);
-	return (double)(e->wall_clearance[body] - e->travel[body]) - wall_margin(e, body) <=
-	       l->friction[e->bodies.material[body]] * slip;
+	return rim_travel(e->bodies.spin[body], e->bodies.radius[body], e->time_step);
 }
 
-static unsigned features_within(const struct linker *l, size_t wall, size_t body)
+static bool meets_wall(const struct linker *l, size_t body)
+{
+	for (size_t w = 0; w < l->walls.count; w++) {
+		const struct wall wall = ccp_wall_at(&l->walls, w);
+		if (wall_is_met(&wall, &l->envelope->path[body], l->envelope->travel[body]))
+			return true;
+	}
+	return false;
+}
+
+static void measure_clearances(const struct ccp_walls *walls, const struct ccp_path *paths, size_t count, double *clearance)
+{
+	for (size_t k = 0; k < count; k++)
+		clearance[k] = (double)INFINITY;
+	for (size_t w = 0; w < walls->count; w++) {
+		const union ccp_wall_size size = walls->size[w];
+		struct wall wall = ccp_wall_at(walls, w);
+		wall.size = &size;
+		for (size_t k = 0; k < count; k++)
+			clearance[k] = real_min(wall_clearance(&wall, &paths[k]), clearance[k]);
+	}
+}
+
+static void push_bodies(const struct linker *l, struct ccp_span bodies)
+{
+	const struct ccp_envelope e = *l->envelope;
+	double clearance[SPAN];
+	measure_clearances(&l->walls, e.path + bodies.begin, bodies.end - bodies.begin, clearance);
+	for (size_t i = bodies.begin, k = 0; i < bodies.end; i++, k++) {
+		const double rim = rim_of(&e, i);
+		const float push = wall_push(e.travel[i], rim);
+		e.wall_room[i] = wall_room(clearance[k], e.travel[i], rim, l->friction[e.bodies.material[i]]);
+		if (wall_may_push(clearance[k], e.travel[i], e.margin[i], push) && meets_wall(l, i))
+			e.shove[i] = shove_of(push, (float)e.bodies.mass[i]);
+	}
+}
+
+void ccp_walls_push(const struct ccp_frame *frame, struct ccp_envelope *envelope)
+{
+	const struct linker linker = linker_of(frame, envelope);
+	const size_t bodies = envelope->bodies.count;
+	CCP_PARALLEL_FOR(bodies)
+	for (size_t i = 0; i < ccp_span_count(bodies, SPAN); i++)
+		push_bodies(&linker, ccp_span_at(i, bodies, SPAN));
+}
+
+CCP_INLINE double margin_of(const struct ccp_envelope *e, size_t body)
+{
+	return wall_margin(e->margin[body], e->squeezed[body], e->bodies.radius[body]);
+}
+
+static unsigned features_within(const struct linker *l, size_t w, size_t body)
 {
 	const struct ccp_envelope *e = l->envelope;
-	const struct approach a = approach_of(&l->walls, wall, &e->path[body]);
-	const double margin = wall_margin(e, body);
-	const double travel = (double)e->travel[body];
-	const double friction =
-		mixed_friction(l->friction[l->walls.material[wall]], l->friction[e->bodies.material[body]]);
-	const double layer = margin + friction * (travel + rim_travel(e, body));
-	const unsigned near = wall_near_faces(a.shape, a.size, a.centre, a.radius + layer + travel);
-	if (!near)
-		return 0;
-	const unsigned features = approached(&a, near, margin);
-	return features | floated_on(&a, near & ~features, layer);
+	const struct wall wall = ccp_wall_at(&l->walls, w);
+	const double friction = mixed_friction(l->friction[l->walls.material[w]], l->friction[e->bodies.material[body]]);
+	return wall_features(&wall, &e->path[body], e->travel[body], rim_of(e, body), margin_of(e, body), friction);
 }
 
 static bool link_body(const struct linker *l, size_t body, struct ccp_pairs *links)
@@ -183,7 +100,7 @@ static bool link_bin(const struct linker *l, struct ccp_bin *bin)
 	struct ccp_pairs links = {0};
 	bool ok = true;
 	for (size_t body = bin->bodies.begin; ok && body < bin->bodies.end; body++)
-		ok = !may_reach_a_wall(l, body) || link_body(l, body, &links);
+		ok = margin_of(l->envelope, body) < (double)l->envelope->wall_room[body] || link_body(l, body, &links);
 	ok = ok && ccp_bin_merge(bin, links.at, links.count);
 	free(links.at);
 	return ok;
@@ -192,23 +109,10 @@ static bool link_bin(const struct linker *l, struct ccp_bin *bin)
 bool ccp_walls_link(const struct ccp_frame *frame, const struct ccp_envelope *envelope,
                     struct ccp_bins *bins)
 {
-	const struct linker linker = {ccp_walls_of(frame), ccp_get(frame, CCP_MATERIAL_FRICTION),
-	                              envelope};
+	const struct linker linker = linker_of(frame, envelope);
 	size_t failures = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : failures) if (bins->count > 1)
 	for (size_t i = 0; i < bins->count; i++)
 		failures += !link_bin(&linker, &bins->at[i]);
 	return failures == 0;
-}
-
-struct touch ccp_wall_contact(const struct ccp_walls *walls, size_t wall, int feature,
-                              const struct ccp_envelope *envelope, size_t body)
-{
-	const struct approach a = approach_of(walls, wall, &envelope->path[body]);
-	struct touch touch = a.shape == CCP_TUBE && feature == TUBE_AHEAD
-	                         ? wall_tube_ahead(a.size, a.centre, a.radius, a.travel)
-	                         : wall_touch(a.shape, a.size, feature, a.centre, a.radius);
-	if (is_turned(walls->orientation[wall]))
-		touch.normal = quat_rotate(walls->orientation[wall], touch.normal);
-	return touch;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collide/links.h"
+#include "physics/approach.h"
 
 /* Pushes the bodies whose free paths meet a wall. */
 void ccp_walls_push(const struct ccp_frame *frame, struct ccp_envelope *envelope);
@@ -11,5 +12,7 @@ bool ccp_walls_link(const struct ccp_frame *frame, const struct ccp_envelope *en
                     struct ccp_bins *bins);
 
 /* In the world frame. */
-struct touch ccp_wall_contact(const struct ccp_walls *walls, size_t wall, int feature,
-                              const struct ccp_envelope *envelope, size_t body);
+CCP_INLINE struct wall ccp_wall_at(const struct ccp_walls *walls, size_t row)
+{
+	return (struct wall){(enum ccp_wall_shape)walls->shape[row], &walls->size[row], walls->position[row], walls->orientation[row]};
+}

@@ -11,6 +11,11 @@ struct twist {
 	struct triple linear, rim;
 };
 
+struct pair_state {
+	struct twist motion;
+	lane linear, rim; /* the sums of 1 / mass, and of radius² / inertia */
+};
+
 struct contact {
 	struct triple normal, r;
 	lane arm, friction;
@@ -31,13 +36,6 @@ CCP_INLINE struct parts parts_of(struct triple vector, struct triple normal)
 {
 	const lane along = triple_dot(vector, normal);
 	return (struct parts){along, triple_add_scaled(vector, normal, -along)};
-}
-
-/* Both lever arms of a pair, as a multiple of the radii. They meet at one point between the centres,
- * so that angular momentum is kept whatever the gap. */
-CCP_INLINE lane contact_arm(lane gap, lane radii)
-{
-	return 1 + gap / radii;
 }
 
 /* u = Dᵀv + r: the velocity of b's contact point relative to a's. */

@@ -1,27 +1,19 @@
 #include "space/morton.h"
 
 #include "backend/cpu/sort.h"
+#include "backend/zorder.h"
 #include "base/memory.h"
 #include "base/threads.h"
 
 #include <stdlib.h>
 
-enum { AXIS_BITS = 10, CODE_SHIFT = 32, CROWDED = 16 };
-
-/* Shorter codes take one pass less to sort, and still tell so many points apart. */
-enum { FEW_AXIS_BITS = 7, MOST_FOR_FEW_BITS = 1 << 15 };
+enum { CODE_SHIFT = 32 };
 
 /* A run of the points. A key is a point's code above its index. */
 struct run {
 	uint64_t *keys;
 	uint32_t *seam;
 	size_t count;
-};
-
-struct grid {
-	vec3 origin;
-	double scale; /* cells a unit of length; 0 if the points cannot be told apart */
-	unsigned bits; /* of a code */
 };
 
 struct bounds {
@@ -35,16 +27,13 @@ CCP_INLINE struct bounds joined(struct bounds a, struct bounds b)
 
 CCP_PRAGMA(omp declare reduction(join : struct bounds : omp_out = joined(omp_out, omp_in)) initializer(omp_priv = omp_orig))
 
-static struct grid grid_around(const vec3 *points, struct run run)
+static struct zorder grid_around(const vec3 *points, struct run run)
 {
 	struct bounds all = {points[(uint32_t)run.keys[0]], points[(uint32_t)run.keys[0]]};
 #pragma omp parallel for reduction(join : all) if (run.count > 4096)
 	for (size_t i = 0; i < run.count; i++)
 		all = joined(all, (struct bounds){points[(uint32_t)run.keys[i]], points[(uint32_t)run.keys[i]]});
-	const vec3 edges = vec_sub(all.high, all.low);
-	const unsigned bits = run.count <= MOST_FOR_FEW_BITS ? FEW_AXIS_BITS : AXIS_BITS;
-	const double scale = ((1 << bits) - 0.5) / real_max(edges.x, real_max(edges.y, edges.z));
-	return (struct grid){all.low, isfinite(scale) ? scale : 0, 3 * bits};
+	return zorder_around(all.low, all.high, run.count);
 }
 
 /* Bit k of a cell's number goes to bit 3k. */
@@ -52,21 +41,15 @@ static struct grid grid_around(const vec3 *points, struct run run)
 #define SPREAD_16(base) SPREAD_4(base), SPREAD_4((base) | 1 << 6), SPREAD_4((base) | 8 << 6), SPREAD_4((base) | 9 << 6)
 #define SPREAD_64(base) SPREAD_16(base), SPREAD_16((base) | 1 << 12), SPREAD_16((base) | 8 << 12), SPREAD_16((base) | 9 << 12)
 #define SPREAD_256(base) SPREAD_64(base), SPREAD_64((base) | 1 << 18), SPREAD_64((base) | 8 << 18), SPREAD_64((base) | 9 << 18)
-static const uint32_t spread[1 << AXIS_BITS] = {SPREAD_256(0), SPREAD_256(1 << 24), SPREAD_256(8 << 24), SPREAD_256(9 << 24)};
+static const uint32_t spread[1 << ZORDER_AXIS_BITS] = {SPREAD_256(0), SPREAD_256(1 << 24), SPREAD_256(8 << 24), SPREAD_256(9 << 24)};
 
-/* The mask is for a state that has blown up. */
-CCP_INLINE size_t cell_number(double place)
-{
-	return (size_t)(int64_t)place & ((1 << AXIS_BITS) - 1);
-}
-
-static void encode(const vec3 *points, struct grid grid, struct run run)
+static void encode(const vec3 *points, struct zorder grid, struct run run)
 {
 #pragma omp parallel for firstprivate(grid, run) if (run.count > 4096)
 	for (size_t i = 0; i < run.count; i++) {
 		const uint32_t index = (uint32_t)run.keys[i];
-		const vec3 cell = vec_scale(vec_sub(points[index], grid.origin), grid.scale);
-		const uint64_t code = spread[cell_number(cell.x)] << 2 | spread[cell_number(cell.y)] << 1 | spread[cell_number(cell.z)];
+		const struct zorder_cell cell = zorder_cell_of(&grid, points[index]);
+		const uint64_t code = spread[cell.x] << 2 | spread[cell.y] << 1 | spread[cell.z];
 		run.keys[i] = code << CODE_SHIFT | index;
 	}
 }
@@ -98,7 +81,7 @@ static size_t mark_seams(struct run run)
 static bool order_run(const vec3 *points, const int64_t *ids,
                       struct run run) // NOLINT(misc-no-recursion)
 {
-	const struct grid grid = grid_around(points, run);
+	const struct zorder grid = grid_around(points, run);
 	run.seam[0] = UINT32_MAX;
 	if (grid.scale == 0)
 		return true;
@@ -112,7 +95,7 @@ static bool order_run(const vec3 *points, const int64_t *ids,
 			end++;
 		const struct run cell = {run.keys + begin, run.seam + begin, end - begin};
 		ties -= cell.count - 1;
-		if (cell.count <= CROWDED)
+		if (cell.count <= ZORDER_CROWDED)
 			sort_by_id(ids, cell);
 		else if (!order_run(points, ids, cell))
 			return false;

@@ -5,7 +5,7 @@
 #include "backend/cpu/isa.h"
 #include "base/memory.h"
 #include "base/threads.h"
-#include "base/vec.h"
+#include "physics/envelope.h"
 
 #include <stdint.h>
 
@@ -18,11 +18,6 @@ struct ccp_node {
 
 struct ccp_box {
 	vec3 low, high;
-};
-
-struct ccp_ball {
-	vec3 centre;
-	double reach;
 };
 
 /* In a leaf's size: more than floats lose to rounding there. */

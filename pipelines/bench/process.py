@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -58,6 +59,12 @@ def wall_seconds(*command: Word, threads: int = 1) -> float:
     start = time.perf_counter()
     call(*command, threads=threads)
     return time.perf_counter() - start
+
+
+def seconds_side_by_side(command: list[Word], copies: int) -> float:
+    """The mean wall time of copies that start together."""
+    with ThreadPoolExecutor(copies) as pool:
+        return statistics.mean(pool.map(lambda _: wall_seconds(*command), range(copies)))
 
 
 def seconds_and_peak_bytes(*command: Word) -> tuple[float, int]:

@@ -1,4 +1,5 @@
 """The sediment scene at large sizes: threads, time a body, memory, and a sweep's bandwidth."""
+import os
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from columns import read_columns
 from context import STEPS, Bench
 from judge import STATE, judge
 from process import (Word, call, compute_seconds, field, medians, say, seconds_and_peak_bytes,
-                     take_turns, wall_seconds)
+                     seconds_side_by_side, take_turns, wall_seconds)
 from report import at_least, at_most
 
 # Both come before the 50th sweep, after which the solver rebuilds the velocities.
@@ -38,14 +39,17 @@ def measure_threads(bench: Bench) -> None:
     count = bench.size(100_000, 1000)
     command = settling(bench, count)
     ends = {threads: bench.work / f"threads-{threads}.ccp" for threads in (1, 2)}
-    samples = take_turns({threads: partial(wall_seconds, *command, "-o", end, threads=threads)
-                          for threads, end in ends.items()}, bench.rounds(2))
-    for threads, values in samples.items():
-        bench.report.record(f"{count} spheres, --threads {threads}", "seconds", *values)
-    seconds = medians(samples)
+    timers = {f"--threads {threads}": partial(wall_seconds, *command, "-o", end, threads=threads)
+              for threads, end in ends.items()}
+    # Cores that share a cache or a physical core cannot double any program's speed.
+    timers["two runs at once"] = partial(seconds_side_by_side, [*command, "-o", os.devnull], 2)
+    samples = take_turns(timers, bench.rounds(3))
+    for name, values in samples.items():
+        bench.report.record(f"{count} spheres, {name}", "seconds", *values)
+    one, two, both = medians(samples).values()
     same = frames.content_hash(ends[1]) == frames.content_hash(ends[2])
-    bench.report.measure(f"two threads against one, {count:,} spheres", seconds[1] / seconds[2],
-                         at_least(1.8), f"{seconds[2]:.3g} s, {seconds[1]:.3g} s",
+    bench.report.measure(f"two threads against one, {count:,} spheres", one / two, at_least(1.8),
+                         f"{two:.3g} s, {one:.3g} s; two separate runs gain {2 * one / both:.3g}×",
                          "" if same else "the results differ")
 
 

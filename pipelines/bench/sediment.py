@@ -18,8 +18,8 @@ from judge import FINE, ORDINARY, STATE, Level, Quality, judge
 from process import Failure, Word, say
 from report import Target, at_least, at_most
 
-ORDINARY_OPTION = "--tol 0.5"
-PLOTTED_OPTIONS = ("--tol 1.5", "--tol 0.15", "--tol 0.015")
+ORDINARY_OPTION = "--tol 2"
+PLOTTED_OPTIONS = ("--tol 8", "--tol 0.5", "--tol 0.01")
 PIPELINE = "ccp-collide | ccp-assemble | ccp-solve | ccp-integrate"
 
 DEFAULT = "`ccp-run`"

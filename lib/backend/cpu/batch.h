@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backend/cpu/columns.h"
+#include "backend/tally.h"
 
 /* The first of `width` quantities for the lanes that start at `slot`. */
 CCP_INLINE size_t batch_offset(size_t slot, size_t width)
@@ -108,42 +109,4 @@ CCP_INLINE struct contact gather_contact(const struct ccp_problem *problem,
 CCP_INLINE struct triple gather_present(const vec3 *from, const struct picks *picks, double unit)
 {
 	return triple_scale(gather_vecs(from, picks->index, 1 / unit), picks->present);
-}
-
-/* The sums of struct ccp_measure, a lane at a time. */
-struct tally {
-	lane correction, active, power, dilation, work;
-};
-
-/* A contact half measured. */
-struct probe {
-	struct metric block;
-	struct parts trial;
-	lane lift;
-};
-
-CCP_INLINE struct probe probe_contact(struct tally *tally, const struct contact *c, struct triple impulse, struct pair_state state, bool coulomb)
-{
-	const struct triple u = contact_velocity(c, state.motion);
-	const struct metric block = contact_block(c, state.linear, state.rim);
-	tally->power += triple_dot(impulse, u);
-	tally->work += triple_dot(impulse, c->r);
-	if (coulomb)
-		tally->dilation += triple_dot(impulse, c->normal) * contact_dilation(c, u);
-	return (struct probe){block, contact_trial(c, impulse, u, block, lane_of(1)), coulomb ? lane_of(0) : cone_lift(c, block, lane_of(1))};
-}
-
-/* `solved` is the probe's trial, returned to the cone. */
-CCP_INLINE void tally_correction(struct tally *tally, struct triple normal, struct triple impulse, struct metric block, struct triple solved)
-{
-	const lane_mask active = triple_dot(triple_add(impulse, solved), normal) > 0;
-	tally->correction += correction_square(block, normal, triple_sub(solved, impulse));
-	tally->active += lane_select(active, lane_of(1), lane_of(0));
-}
-
-CCP_INLINE struct ccp_measure tally_sum(const struct tally *tally)
-{
-	const double power = lane_sum(tally->power);
-	const double work = lane_sum(tally->work);
-	return (struct ccp_measure){lane_sum(tally->correction), lane_sum(tally->active), power + lane_sum(tally->dilation), power - work, work};
 }

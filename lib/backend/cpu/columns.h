@@ -162,6 +162,9 @@ CCP_INLINE void rows_store_reals(double *to, size_t count, lane values)
 	memcpy(to, &values, count * sizeof *to);
 }
 
+/* How far ahead a pass asks for its rows, which in a large scene come from memory. */
+enum { ROWS_AHEAD = 48 };
+
 /* Calls step(arguments…, first row, count) along a span of rows. */
 #define FOR_LANES_OF(span, step, ...) \
 	do { \

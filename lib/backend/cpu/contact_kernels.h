@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/cpu/batch.h"
+#include "backend/update.h"
 
 static void pack_ends(const struct ccp_layout *layout, size_t task, size_t slot,
                       const struct picks *picks)
@@ -68,12 +69,7 @@ struct updater {
 	const real *contacts, *shifts, *from, *behind, *seen;
 	const uint8_t *run;
 	real *to, *records;
-	lane momentum, step, smoothing, convex;
-	enum ccp_metric metric;
-};
-
-struct totals {
-	lane correction, change, own, reversal;
+	struct rule rule;
 };
 
 CCP_INLINE struct updater updater_of(const struct ccp_layout *layout,
@@ -89,65 +85,35 @@ CCP_INLINE struct updater updater_of(const struct ccp_layout *layout,
 		.to = layout->iterates[update->to].impulses,
 		.seen = layout->iterates[update->to].records,
 		.records = layout->iterates[update->to].records,
-		.momentum = lane_of((real)update->momentum),
-		.step = lane_of((real)update->step),
-		.smoothing = lane_of((real)update->smoothing),
-		.convex = lane_of((real)(update->shifted || !layout->problem->coulomb)),
-		.metric = update->metric,
+		.rule = rule_of(update, layout->problem->coulomb),
 	};
 }
 
-CCP_INLINE struct metric metric_of(enum ccp_metric kind, struct metric block)
-{
-	if (kind == CCP_METRIC_BLOCK)
-		return block;
-	const lane both =
-		kind == CCP_METRIC_UNIT ? lane_of(1) : (block.normal + 2 * block.tangent) * (real)(1.0 / 3);
-	return (struct metric){both, both};
-}
-
-/* What the phases of an update hand to each other. */
-struct attempt {
-	struct metric block;
-	struct triple y, to;
-	struct parts trial;
-	lane lift;
-};
-
-/* `plain` is a constant: it strips the default solver's sweep of all that it does not use. */
 CCP_INLINE void try_impulses(const struct updater *u, size_t slot, bool plain, struct attempt *a)
 {
 	const struct pair_state state = gather(plain ? u->records : u->seen, ends_at(u->ends, slot));
-	const struct contact c = contact_at(u->contacts, slot);
-	const struct triple from = impulse_load(u->from, slot);
-	const struct triple y = triple_add_scaled(from, triple_sub(from, impulse_load(u->behind, slot)), u->momentum);
-	struct triple velocity = contact_velocity(&c, state.motion);
+	struct contact c = contact_at(u->contacts, slot);
 	if (!plain && u->shifts)
-		velocity = triple_add_scaled(velocity, c.normal, lane_load(u->shifts + slot));
-	const struct metric block = contact_block(&c, state.linear, state.rim);
-	const struct metric metric = plain ? block : metric_of(u->metric, block);
-	a->trial = contact_trial(&c, y, velocity, metric, u->step);
-	a->lift = cone_lift(&c, metric, u->convex);
-	a->y = y;
-	a->block = block;
+		c.r = triple_add_scaled(c.r, c.normal, lane_load(u->shifts + slot));
+	attempt_begin(a, &u->rule, &c, state, impulse_load(u->from, slot), impulse_load(u->behind, slot), plain);
 }
 
 CCP_INLINE void take_impulses(const struct updater *u, size_t slot, bool plain, const struct attempt *a, struct totals *totals)
 {
 	const struct contact c = contact_at(u->contacts, slot);
-	const struct metric metric = plain ? a->block : metric_of(u->metric, a->block);
-	struct triple to = a->to;
-	struct triple d = triple_sub(to, a->y);
-	totals->correction += correction_square(metric, c.normal, d);
-	if (!plain) {
-		to = triple_add_scaled(to, d, u->smoothing - 1);
-		d = triple_scale(d, u->smoothing);
-		totals->change += metric_square(metric, c.normal, d);
-		totals->own += metric_square(a->block, c.normal, d);
-	}
-	totals->reversal += triple_dot(d, triple_sub(impulse_load(u->from, slot), to));
-	impulse_store(u->to, slot, to);
-	scatter(u->records, ends_at(u->ends, slot), contact_load(&c, d));
+	const struct step step = attempt_end(a, &u->rule, c.normal, impulse_load(u->from, slot), plain, totals);
+	impulse_store(u->to, slot, step.to);
+	scatter(u->records, ends_at(u->ends, slot), contact_load(&c, step.change));
+}
+
+/* The first phase reads in a burst, so the second keeps memory busy with what is to come. */
+CCP_INLINE void prefetch_ahead(const struct updater *u, size_t slot)
+{
+	const size_t ahead = slot + 2 * (size_t)TILE;
+	lanes_prefetch(u->contacts, ahead, CCP_CONTACT_REALS * sizeof(real));
+	lanes_prefetch(u->from, ahead, CCP_IMPULSE_REALS * sizeof(real));
+	lanes_prefetch(u->behind, ahead, CCP_IMPULSE_REALS * sizeof(real));
+	lanes_prefetch(u->ends, ahead, sizeof(struct ccp_pair));
 }
 
 /* The tile's contacts share no body. */
@@ -158,6 +124,7 @@ CCP_INLINE void update_tile(const struct updater *u, struct ccp_span tile, bool 
 		try_impulses(u, slot, plain, &attempts[k]);
 	FOR_TILE(tile, k, slot) {
 		const struct contact c = contact_at(u->contacts, slot);
+		prefetch_ahead(u, slot);
 		attempts[k].to = cone_return(&c, attempts[k].trial, attempts[k].lift);
 	}
 	FOR_TILE(tile, k, slot)
@@ -171,16 +138,14 @@ CCP_INLINE struct ccp_sums update_slots(const struct updater *u, struct ccp_span
 		tile.end = tile.begin + (size_t)u->run[tile.begin / CCP_BATCH] * CCP_BATCH;
 		update_tile(u, tile, plain, &totals);
 	}
-	return (struct ccp_sums){lane_sum(totals.correction / (u->step * u->step)),
-	                         lane_sum(totals.change), lane_sum(totals.own),
-	                         lane_sum(totals.reversal)};
+	return totals_sum(&totals, &u->rule);
 }
 
 static void sweep(const struct ccp_layout *layout, size_t task, const struct ccp_update *update,
                   struct ccp_sums *sums)
 {
 	const struct updater u = updater_of(layout, update);
-	if (update->metric == CCP_METRIC_BLOCK && update->smoothing == 1 && !update->shifted)
+	if (is_plain(update))
 		*sums = update_slots(&u, task_slots(layout, task), true);
 	else
 		*sums = update_slots(&u, task_slots(layout, task), false);

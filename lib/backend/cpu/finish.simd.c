@@ -75,6 +75,9 @@ struct gauge {
 CCP_INLINE void probe_lanes(struct gauge *g, size_t first, size_t count)
 {
 	const struct ccp_problem *p = &g->problem;
+	lanes_prefetch(p->normal, first + ROWS_AHEAD, sizeof(vec3));
+	lanes_prefetch(p->r, first + ROWS_AHEAD, sizeof(vec3));
+	lanes_prefetch(g->impulses, first + ROWS_AHEAD, sizeof(vec3));
 	uint32_t a[LANES];
 	uint32_t b[LANES];
 	lane present = {0};

@@ -6,14 +6,14 @@
 #include <string.h>
 
 /* A block's velocities stay in the nearest caches while its contacts stream past. */
-enum { LARGEST_BLOCK = 2048, LEVEL_BITS = 2, COLOURS = 64, TASK_SHIFT = 32 };
+enum { LARGEST_BLOCK = 2048, COLOURS = 64, TASK_SHIFT = 32 };
 
 static void plan_tasks(struct ccp_schedule *s)
 {
 	s->blocks = (size_t)1 << ccp_bit_length((s->bodies - 1) / LARGEST_BLOCK);
 	s->block_scale = ((uint64_t)s->blocks << 32) / s->bodies;
 	for (size_t width = 0; width != 1; s->levels++) {
-		width = ((s->blocks - 1) >> LEVEL_BITS * s->levels) + 1;
+		width = ((s->blocks - 1) >> CCP_LEVEL_BITS * s->levels) + 1;
 		s->level_start[s->levels + 1] = s->level_start[s->levels] + width;
 	}
 	s->tasks = s->level_start[s->levels];
@@ -30,6 +30,15 @@ struct dealer {
 	uint32_t (*counts)[COLOURS];
 };
 
+/* Counting bits is slow on some processors, and most contacts are within a few levels. */
+static inline size_t level_between(size_t block, size_t other)
+{
+	const size_t differ = block ^ other;
+	if (differ >> 2 * CCP_LEVEL_BITS)
+		return (ccp_bit_length(differ) + CCP_LEVEL_BITS - 1) / CCP_LEVEL_BITS;
+	return (size_t)(differ > 0) + (differ >> CCP_LEVEL_BITS > 0);
+}
+
 static bool sort_by_task(struct dealer *d, const struct ccp_pair *homes)
 {
 	const struct ccp_schedule s = *d->schedule;
@@ -38,8 +47,8 @@ static bool sort_by_task(struct dealer *d, const struct ccp_pair *homes)
 	for (size_t c = 0; c < d->contacts; c++) {
 		const size_t b = ccp_block_of(&s, homes[c].b);
 		const size_t a = ccp_block_of(&s, homes[c].a < s.bodies ? homes[c].a : homes[c].b);
-		const size_t level = (ccp_bit_length((a ^ b) << 1 | 1) + LEVEL_BITS - 2) / LEVEL_BITS;
-		keys[c] = (s.level_start[level] + (b >> LEVEL_BITS * level)) << TASK_SHIFT | c;
+		const size_t level = level_between(a, b);
+		keys[c] = (s.level_start[level] + (b >> CCP_LEVEL_BITS * level)) << TASK_SHIFT | c;
 	}
 	if (!ccp_sort(keys, d->contacts, TASK_SHIFT, TASK_SHIFT + ccp_bit_length(s.tasks - 1)))
 		return false;
@@ -77,8 +86,8 @@ static void clear_colours(const struct dealer *d, size_t level, size_t task)
 {
 	const struct ccp_schedule *s = d->schedule;
 	const size_t group = task - s->level_start[level];
-	const size_t begin = ccp_block_start(s, group << LEVEL_BITS * level);
-	const size_t end = ccp_block_start(s, (group + 1) << LEVEL_BITS * level);
+	const size_t begin = ccp_block_start(s, group << CCP_LEVEL_BITS * level);
+	const size_t end = ccp_block_start(s, (group + 1) << CCP_LEVEL_BITS * level);
 	memset(d->taken + begin, 0, (end - begin) * sizeof *d->taken);
 }
 

@@ -13,6 +13,7 @@
 enum {
 	CCP_BATCH = 16,
 	CCP_LONGEST_RUN = 4, /* batches */
+	CCP_LEVEL_BITS = 2,
 	CCP_MOST_LEVELS = 16,
 	/* Each task has this many records for walls and empty slots to write to. With just one, every
 	 * batch would wait for the batch before. */
@@ -50,6 +51,11 @@ void ccp_schedule_free(struct ccp_schedule *schedule);
  * the bodies that decide each contact's task. */
 bool ccp_schedule_split_hubs(struct ccp_schedule *schedule, const struct ccp_problem *problem,
                              struct ccp_pair *homes);
+
+static inline size_t ccp_level_width(const struct ccp_schedule *schedule, size_t level)
+{
+	return schedule->level_start[level + 1] - schedule->level_start[level];
+}
 
 static inline size_t ccp_block_of(const struct ccp_schedule *schedule, size_t body)
 {

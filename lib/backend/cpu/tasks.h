@@ -1,13 +1,11 @@
-/* Runs a function over a schedule's tasks, level by level, on all threads. */
+/* Runs a function over a schedule's tasks, each after those beneath it, on all threads. */
 #pragma once
 
 #include "backend/cpu/schedule.h"
 
 typedef void ccp_task_function(void *context, size_t task);
 
-/* A thread keeps its tasks from one pass to the next, and with them their place in its cache.
- * `backwards` takes each level from its other end, where the cache is warmest; no result changes.
- */
+/* `backwards` starts from the other end, where the cache is warmest; no result changes. */
 void ccp_tasks_run(const struct ccp_schedule *schedule, bool backwards, ccp_task_function *function,
                    void *context);
 

@@ -132,11 +132,6 @@ struct ends {
 	const uint32_t *a, *b;
 };
 
-struct pair_state {
-	struct twist motion;
-	lane linear, rim; /* the sums of the coefficients */
-};
-
 CCP_INLINE struct pair_state gather(const real *records, struct ends ends)
 {
 	lane v[PILE];

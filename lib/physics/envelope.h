@@ -1,0 +1,135 @@
+/* How far a body may stray from its free path during the step.
+ *
+ * Its margin is small unless something touches it on the way. Then it may be stopped, or shoved at a
+ * share of the other's speed, and it may shove its neighbours in turn. */
+#pragma once
+
+#include "physics/motion.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A shove is followed for so many hops after each of so many searches for pairs. */
+enum { MOST_HOPS = 64, MOST_SEARCHES = 32 };
+
+/* A body's free path, in two quads. */
+struct ccp_path {
+	vec3 start;
+	double radius;
+	vec3 travel;
+	double least_margin;
+};
+
+struct ccp_ball {
+	vec3 centre;
+	double reach;
+};
+
+/* Compares as one integer, margin first, so threads can raise it in any order. */
+union ccp_shove {
+	struct {
+		float mass; /* the heaviest body behind the shove */
+		float margin;
+	};
+	uint64_t bits;
+};
+
+CCP_INLINE union ccp_shove shove_of(float margin, float mass)
+{
+	union ccp_shove shove;
+	shove.mass = mass;
+	shove.margin = margin;
+	return shove;
+}
+
+/* The least margin has h²g, which is what gravity alone changes in a step's travel. */
+CCP_INLINE struct ccp_path path_of(vec3 position, double radius, vec3 velocity, vec3 gravity, double h)
+{
+	const double least_in_radii = 1e-3;
+	return (struct ccp_path){position, radius, vec_scale(free_velocity(velocity, gravity, h), h), least_in_radii * radius + h * h * vec_length(gravity)};
+}
+
+/* Something of that mass moves `push` into a body, which itself runs `depth` into it. A shove fades
+ * even along a line of light bodies pushed by a heavy one; a stop does not. */
+CCP_INLINE union ccp_shove shove_by(float push, float depth, float mass, float own_travel, float own_mass)
+{
+	const float fading = 0.95F;
+	const float stopped = push + depth < own_travel ? push + depth : own_travel;
+	const float shoved = fading * push * (mass / (mass + own_mass));
+	const float heavier = mass > own_mass ? mass : own_mass;
+	return shove_of(shoved > stopped ? shoved : stopped, shoved > stopped ? heavier : own_mass);
+}
+
+/* A margin that has gained less is not passed on. */
+CCP_INLINE bool is_news(float gain, double radius)
+{
+	const double quiet_in_radii = 0.02;
+	return (double)gain > quiet_in_radii * radius;
+}
+
+CCP_INLINE float above_zero(float value)
+{
+	return fabsf(value) / 2 + value / 2;
+}
+
+/* What one body does to a neighbour. */
+struct nudge {
+	float push, depth;
+	bool widens; /* whether it may widen the neighbour's margin */
+};
+
+/* A body pushes by its margin, less the room between them. However light that touch, friction can
+ * turn the neighbour by a share of the speed at which it passes. */
+CCP_INLINE struct nudge nudge_of(float margin, float travel, float room, float other_margin, float other_travel)
+{
+	const float drag = 0.3F * above_zero(other_travel - travel);
+	const float clear = above_zero(room);
+	return (struct nudge){margin - clear, clear - room + drag, (bool)((margin > room) & (margin - room + drag > other_margin))};
+}
+
+/* Against other bodies the margin has a limit, which bounds the contacts a body however violent the
+ * scene. Against walls it needs none. */
+CCP_INLINE float pair_margin(float margin, double radius)
+{
+	const double widest_in_radii = 4;
+	return (float)real_min((double)margin, widest_in_radii * radius);
+}
+
+/* The margin that a search allows for. A little more costs less than searching again for each body
+ * that is nudged. */
+CCP_INLINE float allowance(float margin, double radius)
+{
+	const double spare_in_radii = 0.02;
+	return pair_margin(margin, radius) + (float)(spare_in_radii * radius);
+}
+
+/* Travel that most bodies share brings no pair together, so the search leaves it out. This is the
+ * median of a sample, axis by axis. */
+CCP_INLINE vec3 common_travel(const struct ccp_path *paths, size_t count)
+{
+	enum { SAMPLE = 15 };
+	vec3 sample[SAMPLE];
+	for (size_t k = 0; k < SAMPLE; k++) {
+		vec3 travel = paths[(2 * k + 1) * count / (2 * (size_t)SAMPLE)].travel;
+		for (size_t i = 0; i < k; i++) {
+			const vec3 lower = vec_min(sample[i], travel);
+			travel = vec_max(sample[i], travel);
+			sample[i] = lower;
+		}
+		sample[k] = travel;
+	}
+	return sample[SAMPLE / 2];
+}
+
+/* It holds the body all through the step. */
+CCP_INLINE struct ccp_ball ball_of(const struct ccp_path *path, vec3 common, float allowed)
+{
+	const vec3 half = vec_scale(vec_sub(path->travel, common), 0.5);
+	return (struct ccp_ball){vec_add(path->start, half), path->radius + vec_length(half) + (double)allowed};
+}
+
+CCP_INLINE bool balls_overlap(struct ccp_ball a, struct ccp_ball b)
+{
+	const vec3 apart = vec_sub(b.centre, a.centre);
+	return vec_dot(apart, apart) < (a.reach + b.reach) * (a.reach + b.reach);
+}
