@@ -52,7 +52,10 @@ int main(int argc, char **argv)
 		.operands = "SCENE [name=value...]",
 		.example = "ccp-init sediment count=1000 mu=0.5 > bed.ccp",
 		.max_operands = -1,
-		.groups = {{options, &config}, {ccp_output_options, &io}, {ccp_compress_options, &io}, {ccp_thread_options, &io}},
+		.groups = {{options, &config},
+	               {ccp_output_options, &io},
+	               {ccp_compress_options, &io},
+	               {ccp_thread_options, &io}},
 	};
 	if (!ccp_tool_start(&command, &io, argc, argv, &err))
 		return ccp_error_report(command.name, &err);

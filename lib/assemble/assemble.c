@@ -22,7 +22,8 @@ static struct ccp_side *make_sides(const struct ccp_frame *frame)
 		return NULL;
 #pragma omp parallel for firstprivate(world, bodies) if (bodies.count > 4096)
 	for (size_t i = 0; i < bodies.count; i++)
-		sides[i] = (struct ccp_side){free_velocity(bodies.velocity[i], world.gravity, world.time_step), bodies.radius[i],
+		sides[i] = (struct ccp_side){
+			free_velocity(bodies.velocity[i], world.gravity, world.time_step), bodies.radius[i],
 			vec_scale(bodies.spin[i], bodies.radius[i]), friction[bodies.material[i]]};
 	for (size_t w = 0; w < walls.count; w++)
 		sides[bodies.count + w] = (struct ccp_side){.friction = friction[walls.material[w]]};
@@ -51,7 +52,8 @@ bool ccp_assemble(struct ccp_frame *frame, const struct ccp_assemble_config *con
 	if (!sides)
 		return CCP_FAIL_MEMORY(err);
 	const struct ccp_assembler s = {
-		.stabiliser = {(enum ccp_stabilisation)settled.stabilisation, settled.push_out, settled.recovery_speed, 1 / ccp_world_of(frame).time_step},
+		.stabiliser = {(enum ccp_stabilisation)settled.stabilisation, settled.push_out,
+	                   settled.recovery_speed, 1 / ccp_world_of(frame).time_step},
 		.contacts = ccp_contacts_of(frame),
 		.rows = rows,
 		.sides = sides,

@@ -5,7 +5,8 @@
 #include "physics/row.h"
 
 /* One quad of each of the two sides of each lane's contact. */
-CCP_INLINE void load_sides(const struct ccp_side *sides, const struct ccp_pair *rows, size_t count, size_t offset, lane a[4], lane b[4])
+CCP_INLINE void load_sides(const struct ccp_side *sides, const struct ccp_pair *rows, size_t count,
+                           size_t offset, lane a[4], lane b[4])
 {
 	wide_quad of_a[LANES];
 	wide_quad of_b[LANES];
@@ -47,7 +48,8 @@ CCP_INLINE void assemble_lanes(const struct ccp_assembler *s, size_t first, size
 		friction[k] = mixed_friction(a[3][k], b[3][k]);
 
 	const struct triple normal = rows_load_vecs(s->contacts.normal + first, count);
-	const struct contact c = contact_row(&s->stabiliser, normal, gap, radii[0], radii[1], motion, friction);
+	const struct contact c =
+		contact_row(&s->stabiliser, normal, gap, radii[0], radii[1], motion, friction);
 	rows_store_vecs(s->contacts.r + first, count, c.r);
 	rows_store_reals(s->contacts.arm + first, count, c.arm);
 	rows_store_reals(s->contacts.friction + first, count, c.friction);

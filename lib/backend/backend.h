@@ -39,10 +39,10 @@ struct ccp_update {
 /* Sums over an update, with d = to − y. */
 struct ccp_sums {
 	double correction; /* |metric × d / step|²: the velocity corrections that were asked for */
-	double change;   /* dᵀ metric d; this and `own` may be left out with CCP_METRIC_BLOCK */
-	double own;      /* dᵀ B d, with B the contacts' own blocks of N */
-	double reversal; /* −dᵀ(to − from): positive when the momentum has overshot */
-	double energy;   /* dᵀ N d; from `descend` only */
+	double change;     /* dᵀ metric d; this and `own` may be left out with CCP_METRIC_BLOCK */
+	double own;        /* dᵀ B d, with B the contacts' own blocks of N */
+	double reversal;   /* −dᵀ(to − from): positive when the momentum has overshot */
+	double energy;     /* dᵀ N d; from `descend` only */
 };
 
 /* Sums that say how far an iterate is from a solution. */

@@ -1,4 +1,5 @@
-/* What a contact adds to struct ccp_measure, over the lane type of physics/triple.h and lane_sum. */
+/* What a contact adds to struct ccp_measure, over the lane type of physics/triple.h and lane_sum.
+ */
 #pragma once
 
 #include "backend/backend.h"
@@ -15,7 +16,8 @@ struct probe {
 	lane lift;
 };
 
-CCP_INLINE struct probe probe_contact(struct tally *tally, const struct contact *c, struct triple impulse, struct pair_state state, bool coulomb)
+CCP_INLINE struct probe probe_contact(struct tally *tally, const struct contact *c,
+                                      struct triple impulse, struct pair_state state, bool coulomb)
 {
 	const struct triple u = contact_velocity(c, state.motion);
 	const struct metric block = contact_block(c, state.linear, state.rim);
@@ -23,11 +25,13 @@ CCP_INLINE struct probe probe_contact(struct tally *tally, const struct contact 
 	tally->work += triple_dot(impulse, c->r);
 	if (coulomb)
 		tally->dilation += triple_dot(impulse, c->normal) * contact_dilation(c, u);
-	return (struct probe){block, contact_trial(c, impulse, u, block, lane_of(1)), coulomb ? lane_of(0) : cone_lift(c, block, lane_of(1))};
+	return (struct probe){block, contact_trial(c, impulse, u, block, lane_of(1)),
+	                      coulomb ? lane_of(0) : cone_lift(c, block, lane_of(1))};
 }
 
 /* `solved` is the probe's trial, returned to the cone. */
-CCP_INLINE void tally_correction(struct tally *tally, struct triple normal, struct triple impulse, struct metric block, struct triple solved)
+CCP_INLINE void tally_correction(struct tally *tally, struct triple normal, struct triple impulse,
+                                 struct metric block, struct triple solved)
 {
 	const lane_mask active = triple_dot(triple_add(impulse, solved), normal) > 0;
 	tally->correction += correction_square(block, normal, triple_sub(solved, impulse));
@@ -38,5 +42,6 @@ CCP_INLINE struct ccp_measure tally_sum(const struct tally *tally)
 {
 	const double power = lane_sum(tally->power);
 	const double work = lane_sum(tally->work);
-	return (struct ccp_measure){lane_sum(tally->correction), lane_sum(tally->active), power + lane_sum(tally->dilation), power - work, work};
+	return (struct ccp_measure){lane_sum(tally->correction), lane_sum(tally->active),
+	                            power + lane_sum(tally->dilation), power - work, work};
 }

@@ -30,19 +30,25 @@ CCP_INLINE bool is_plain(const struct ccp_update *update)
 
 CCP_INLINE struct rule rule_of(const struct ccp_update *update, bool coulomb)
 {
-	return (struct rule){lane_of((real)update->momentum), lane_of((real)update->step), lane_of((real)update->smoothing), lane_of((real)(update->shifted || !coulomb)), update->metric};
+	return (struct rule){lane_of((real)update->momentum), lane_of((real)update->step),
+	                     lane_of((real)update->smoothing),
+	                     lane_of((real)(update->shifted || !coulomb)), update->metric};
 }
 
 CCP_INLINE struct metric metric_of(const struct rule *rule, struct metric block, bool plain)
 {
 	if (plain || rule->metric == CCP_METRIC_BLOCK)
 		return block;
-	const lane both = rule->metric == CCP_METRIC_UNIT ? lane_of(1) : (block.normal + 2 * block.tangent) * (real)(1.0 / 3);
+	const lane both = rule->metric == CCP_METRIC_UNIT
+	                      ? lane_of(1)
+	                      : (block.normal + 2 * block.tangent) * (real)(1.0 / 3);
 	return (struct metric){both, both};
 }
 
 /* Sets all of the attempt but `to`. */
-CCP_INLINE void attempt_begin(struct attempt *a, const struct rule *rule, const struct contact *c, struct pair_state state, struct triple from, struct triple behind, bool plain)
+CCP_INLINE void attempt_begin(struct attempt *a, const struct rule *rule, const struct contact *c,
+                              struct pair_state state, struct triple from, struct triple behind,
+                              bool plain)
 {
 	const struct triple y = triple_add_scaled(from, triple_sub(from, behind), rule->momentum);
 	const struct metric block = contact_block(c, state.linear, state.rim);
@@ -57,7 +63,9 @@ struct step {
 	struct triple to, change;
 };
 
-CCP_INLINE struct step attempt_end(const struct attempt *a, const struct rule *rule, struct triple normal, struct triple from, bool plain, struct totals *totals)
+CCP_INLINE struct step attempt_end(const struct attempt *a, const struct rule *rule,
+                                   struct triple normal, struct triple from, bool plain,
+                                   struct totals *totals)
 {
 	const struct metric metric = metric_of(rule, a->block, plain);
 	struct triple to = a->to;
@@ -75,5 +83,7 @@ CCP_INLINE struct step attempt_end(const struct attempt *a, const struct rule *r
 
 CCP_INLINE struct ccp_sums totals_sum(const struct totals *totals, const struct rule *rule)
 {
-	return (struct ccp_sums){lane_sum(totals->correction / (rule->step * rule->step)), lane_sum(totals->change), lane_sum(totals->own), lane_sum(totals->reversal), 0};
+	return (struct ccp_sums){lane_sum(totals->correction / (rule->step * rule->step)),
+	                         lane_sum(totals->change), lane_sum(totals->own),
+	                         lane_sum(totals->reversal), 0};
 }

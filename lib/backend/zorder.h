@@ -33,5 +33,6 @@ CCP_INLINE struct zorder_cell zorder_cell_of(const struct zorder *grid, vec3 poi
 {
 	const int64_t mask = (1 << ZORDER_AXIS_BITS) - 1;
 	const vec3 at = vec_scale(vec_sub(point, grid->origin), grid->scale);
-	return (struct zorder_cell){(uint32_t)((int64_t)at.x & mask), (uint32_t)((int64_t)at.y & mask), (uint32_t)((int64_t)at.z & mask)};
+	return (struct zorder_cell){(uint32_t)((int64_t)at.x & mask), (uint32_t)((int64_t)at.y & mask),
+	                            (uint32_t)((int64_t)at.z & mask)};
 }

@@ -67,7 +67,8 @@ static void make_keys(const struct maker *shared, const uint64_t *links, size_t 
 	}
 	memset(m.contacts.feature + start, 0, count * sizeof *m.contacts.feature);
 	for (size_t i = 0; i < wall_count; i++)
-		make_wall_contact(shared, start + to_walls[i], ccp_link_body(links[to_walls[i]]), ccp_link_other(links[to_walls[i]]));
+		make_wall_contact(shared, start + to_walls[i], ccp_link_body(links[to_walls[i]]),
+		                  ccp_link_other(links[to_walls[i]]));
 }
 
 static void make_bin(const struct maker *m, const struct ccp_bin *bin, size_t start)

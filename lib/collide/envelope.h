@@ -11,7 +11,7 @@ struct ccp_envelope {
 	bool surely_tame; /* otherwise see ccp_check_runaway */
 	struct ccp_path *path;
 	float *travel;          /* its length */
-	float *wall_room; /* see wall_room; set by ccp_walls_push */
+	float *wall_room;       /* see wall_room; set by ccp_walls_push */
 	uint8_t *squeezed;      /* whether it starts deep in another body, and so will be pushed out */
 	union ccp_shove *shove; /* the greatest so far */
 	float *margin, *mass_behind; /* the shove as of the last hop */
@@ -24,13 +24,16 @@ void ccp_envelope_close(struct ccp_envelope *envelope);
 
 /* See shove_by. Threads may call this at once. Just one call between two hops returns true: the
  * first that widens the body's margin. */
-CCP_INLINE bool ccp_envelope_push(const struct ccp_envelope *e, size_t body, float push, float depth, float mass)
+CCP_INLINE bool ccp_envelope_push(const struct ccp_envelope *e, size_t body, float push,
+                                  float depth, float mass)
 {
-	const union ccp_shove shove = shove_by(push, depth, mass, e->travel[body], (float)e->bodies.mass[body]);
+	const union ccp_shove shove =
+		shove_by(push, depth, mass, e->travel[body], (float)e->bodies.mass[body]);
 	uint64_t *greatest = &e->shove[body].bits;
 	uint64_t seen = __atomic_load_n(greatest, __ATOMIC_RELAXED);
 	while (shove.bits > seen)
-		if (__atomic_compare_exchange_n(greatest, &seen, shove.bits, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+		if (__atomic_compare_exchange_n(greatest, &seen, shove.bits, true, __ATOMIC_RELAXED,
+		                                __ATOMIC_RELAXED))
 			return seen == shove_of(e->margin[body], e->mass_behind[body]).bits;
 	return false;
 }

@@ -39,15 +39,20 @@ CCP_INLINE void measure_lanes(const struct columns *c, size_t first, size_t coun
 	lane v[4];
 	quads_to_lanes(own, a);
 	quads_to_lanes(relative, v);
-	const struct geometry g = geometry_of((struct triple){a[0], a[1], a[2]}, a[3], (struct triple){v[0], v[1], v[2]}, v[3]);
+	const struct geometry g = geometry_of((struct triple){a[0], a[1], a[2]}, a[3],
+	                                      (struct triple){v[0], v[1], v[2]}, v[3]);
 	rows_store_reals(c->gap + first, count, g.gap);
 	rows_store_vecs(c->point + first, count, g.point);
 	rows_store_vecs(c->normal + first, count, g.normal);
 }
 
-void CCP_FOR_ISA(ccp_pair_geometry)(const struct ccp_envelope *envelope, const struct ccp_pairs *links, const struct ccp_contacts *contacts, size_t start)
+void CCP_FOR_ISA(ccp_pair_geometry)(const struct ccp_envelope *envelope,
+                                    const struct ccp_pairs *links,
+                                    const struct ccp_contacts *contacts, size_t start)
 {
-	const struct columns c = {envelope->path, envelope->bodies.count, links->count, links->at, contacts->normal + start, contacts->point + start, contacts->gap + start};
+	const struct columns c = {
+		envelope->path,           envelope->bodies.count,  links->count,         links->at,
+		contacts->normal + start, contacts->point + start, contacts->gap + start};
 	const struct ccp_span all = {0, links->count};
 	FOR_LANES_OF(all, measure_lanes, &c);
 }

@@ -110,7 +110,8 @@ static bool search_again(struct finder *f)
 {
 	const size_t before = f->late.count;
 	ccp_tree_fit(&f->tree);
-	if (!find_new_pairs(f, &f->late) || !ccp_reserve(&f->late_room, &f->late_room_capacity, f->late.count, sizeof *f->late_room))
+	if (!find_new_pairs(f, &f->late) ||
+	    !ccp_reserve(&f->late_room, &f->late_room_capacity, f->late.count, sizeof *f->late_room))
 		return false;
 	const size_t count = f->late.count - before;
 	if (count == 0)
@@ -118,9 +119,11 @@ static bool search_again(struct finder *f)
 	CCP_PARALLEL_FOR(count)
 	for (size_t i = 0; i < ccp_span_count(count, SPAN); i++) {
 		const struct ccp_span span = ccp_span_at(i, count, SPAN);
-		f->measure(f->envelope, f->late.at + before + span.begin, span.end - span.begin, f->late_room + before + span.begin);
+		f->measure(f->envelope, f->late.at + before + span.begin, span.end - span.begin,
+		           f->late_room + before + span.begin);
 	}
-	return ccp_web_extend(&f->web, f->bins, f->late.at + before, f->late_room + before, count) && ccp_web_spread(&f->web, f->bins);
+	return ccp_web_extend(&f->web, f->bins, f->late.at + before, f->late_room + before, count) &&
+	       ccp_web_spread(&f->web, f->bins);
 }
 
 static void keep_within(const float *margin, const float *room, struct ccp_pairs *links)
@@ -174,7 +177,8 @@ static bool finish_bins(struct finder *f)
 
 	keep_within(margin, f->late_room, &f->late);
 	const unsigned bits = ccp_bit_length(f->tree.balls);
-	if (!ccp_sort(f->late.at, f->late.count, 0, bits) || !ccp_sort(f->late.at, f->late.count, 32, 32 + bits))
+	if (!ccp_sort(f->late.at, f->late.count, 0, bits) ||
+	    !ccp_sort(f->late.at, f->late.count, 32, 32 + bits))
 		return false;
 	size_t failures = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : failures) if (f->bins->count > 1)
@@ -187,7 +191,8 @@ static bool find(struct finder *f)
 {
 	place_balls(f);
 	ccp_tree_fit(&f->tree);
-	if (!ccp_bins_make(f->bins, &f->tree) || !search_first(f) || !ccp_web_spread(&f->web, f->bins) || !ccp_tree_allow_growth(&f->tree))
+	if (!ccp_bins_make(f->bins, &f->tree) || !search_first(f) ||
+	    !ccp_web_spread(&f->web, f->bins) || !ccp_tree_allow_growth(&f->tree))
 		return false;
 	for (int searches = 1; searches < MOST_SEARCHES && set_growth(f); searches++)
 		if (!search_again(f))

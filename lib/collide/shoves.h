@@ -6,6 +6,7 @@
 
 /* Finds each link's room. Bodies that touch push each other by their relative travel. Threads may
  * run this at once. */
-typedef void ccp_links_measure(const struct ccp_envelope *envelope, const uint64_t *links, size_t count, float *room);
+typedef void ccp_links_measure(const struct ccp_envelope *envelope, const uint64_t *links,
+                               size_t count, float *room);
 
 CCP_DECLARE_FOR_ISAS(ccp_links_measure, ccp_links_measure);

@@ -18,7 +18,8 @@ CCP_INLINE wide_quad relative_half(const struct ccp_path *paths, uint64_t link, 
 	return b + (wide_quad){-1, -1, -1, 1} * a;
 }
 
-CCP_INLINE void relative_halves(const struct ccp_path *paths, const uint64_t *links, size_t half, lane v[4])
+CCP_INLINE void relative_halves(const struct ccp_path *paths, const uint64_t *links, size_t half,
+                                lane v[4])
 {
 	wide_quad quads[LANES];
 	CCP_UNROLL
@@ -39,7 +40,8 @@ CCP_INLINE struct effects measure_lanes(const struct ccp_path *paths, const uint
 	relative_halves(paths, links, 0, v);
 	relative_halves(paths, links, 1, v + 4);
 
-	const struct meeting m = meeting_of((struct triple){v[0], v[1], v[2]}, (struct triple){v[4], v[5], v[6]}, v[3], v[7]);
+	const struct meeting m = meeting_of((struct triple){v[0], v[1], v[2]},
+	                                    (struct triple){v[4], v[5], v[6]}, v[3], v[7]);
 	lane_store(room, m.room);
 	lane_store(push, m.push);
 	return (struct effects){lane_bits(m.touch), lane_bits(m.squeeze)};
@@ -85,8 +87,8 @@ CCP_INLINE void measure_word(const struct ccp_envelope *e, const uint64_t *links
 		mark_squeezed(e, links[__builtin_ctzll(squeezing)]);
 }
 
-void CCP_FOR_ISA(ccp_links_measure)(const struct ccp_envelope *envelope, const uint64_t *links, size_t count,
-                    float *room)
+void CCP_FOR_ISA(ccp_links_measure)(const struct ccp_envelope *envelope, const uint64_t *links,
+                                    size_t count, float *room)
 {
 	size_t k = 0;
 	for (; k + WORD <= count; k += WORD)

@@ -16,7 +16,8 @@ CCP_INLINE struct ccp_strand strand_of(uint64_t link, float room)
 static void enlist(const struct ccp_web *web, uint32_t place)
 {
 	struct ccp_strand *strand = &web->strands[place / 2];
-	strand->next[place % 2] = __atomic_exchange_n(&web->head[strand->body[place % 2]], place, __ATOMIC_RELAXED);
+	strand->next[place % 2] =
+		__atomic_exchange_n(&web->head[strand->body[place % 2]], place, __ATOMIC_RELAXED);
 }
 
 /* Makes the lists of a bin's own bodies. Returns a list of the ends that belong to other bins. */
@@ -42,7 +43,9 @@ static uint32_t weave_bin(const struct ccp_web *web, const struct ccp_bin *share
 static bool make_room(struct ccp_web *web, size_t more)
 {
 	const size_t needed = web->count + more;
-	return needed < END / 2 && (needed <= web->capacity || ccp_reserve(&web->strands, &web->capacity, needed + needed / 4, sizeof *web->strands));
+	return needed < END / 2 &&
+	       (needed <= web->capacity ||
+	        ccp_reserve(&web->strands, &web->capacity, needed + needed / 4, sizeof *web->strands));
 }
 
 static bool weave(struct ccp_web *web, const struct ccp_bins *bins)
@@ -79,7 +82,8 @@ struct collector {
 
 static void flush(struct collector *c)
 {
-	memcpy(c->list + __atomic_fetch_add(c->listed, c->count, __ATOMIC_RELAXED), c->held, c->count * sizeof *c->held);
+	memcpy(c->list + __atomic_fetch_add(c->listed, c->count, __ATOMIC_RELAXED), c->held,
+	       c->count * sizeof *c->held);
 	c->count = 0;
 }
 
@@ -101,8 +105,10 @@ CCP_INLINE bool take_shove(const struct ccp_envelope *e, size_t body)
 	return is_news(gain, e->bodies.radius[body]);
 }
 
-/* Takes the shoves of the bodies in `from`, or of all if that is NULL, and lists those with news. */
-static size_t take_shoves(const struct ccp_envelope *shared, const uint32_t *from, size_t count, uint32_t *news)
+/* Takes the shoves of the bodies in `from`, or of all if that is NULL, and lists those with news.
+ */
+static size_t take_shoves(const struct ccp_envelope *shared, const uint32_t *from, size_t count,
+                          uint32_t *news)
 {
 	size_t listed = 0;
 #pragma omp parallel if (count > 4096)
@@ -119,7 +125,8 @@ static size_t take_shoves(const struct ccp_envelope *shared, const uint32_t *fro
 	return listed;
 }
 
-CCP_INLINE struct nudge nudge_along(const struct ccp_envelope *e, const struct ccp_strand *strand, uint32_t end)
+CCP_INLINE struct nudge nudge_along(const struct ccp_envelope *e, const struct ccp_strand *strand,
+                                    uint32_t end)
 {
 	const uint32_t from = strand->body[end];
 	const uint32_t to = strand->body[!end];
@@ -128,14 +135,18 @@ CCP_INLINE struct nudge nudge_along(const struct ccp_envelope *e, const struct c
 
 /* A pair that the search gave only for fear of rounding waits until it is found again, so that the
  * envelope is the same after any search. */
-CCP_INLINE bool push_along(const struct ccp_envelope *e, const struct ccp_ball *balls, const struct ccp_strand *strand, uint32_t end)
+CCP_INLINE bool push_along(const struct ccp_envelope *e, const struct ccp_ball *balls,
+                           const struct ccp_strand *strand, uint32_t end)
 {
 	const struct nudge nudge = nudge_along(e, strand, end);
-	return balls_overlap(balls[strand->body[0]], balls[strand->body[1]]) && ccp_envelope_push(e, strand->body[!end], nudge.push, nudge.depth, e->mass_behind[strand->body[end]]);
+	return balls_overlap(balls[strand->body[0]], balls[strand->body[1]]) &&
+	       ccp_envelope_push(e, strand->body[!end], nudge.push, nudge.depth,
+	                         e->mass_behind[strand->body[end]]);
 }
 
 /* Walks several lists at once: neither their lengths nor which strands matter can be predicted. */
-static void push_from(const struct ccp_web *web, const uint32_t *bodies, size_t count, struct collector *widened)
+static void push_from(const struct ccp_web *web, const uint32_t *bodies, size_t count,
+                      struct collector *widened)
 {
 	const struct ccp_envelope e = *web->envelope;
 	const struct ccp_strand *strands = web->strands;
@@ -159,7 +170,8 @@ static void push_from(const struct ccp_web *web, const uint32_t *bodies, size_t 
 		walking = kept;
 		for (size_t i = 0; i < busy_count; i++) {
 			const struct ccp_strand *strand = &strands[busy[i] / 2];
-			collect(widened, strand->body[!(busy[i] % 2)], push_along(&e, web->balls, strand, busy[i] % 2));
+			collect(widened, strand->body[!(busy[i] % 2)],
+			        push_along(&e, web->balls, strand, busy[i] % 2));
 		}
 	}
 }
@@ -195,7 +207,8 @@ bool ccp_web_spread(struct ccp_web *web, const struct ccp_bins *bins)
 	return true;
 }
 
-bool ccp_web_extend(struct ccp_web *web, const struct ccp_bins *bins, const uint64_t *links, const float *room, size_t count)
+bool ccp_web_extend(struct ccp_web *web, const struct ccp_bins *bins, const uint64_t *links,
+                    const float *room, size_t count)
 {
 	if ((!web->head && !weave(web, bins)) || !make_room(web, count))
 		return false;

@@ -15,7 +15,7 @@ struct ccp_strand {
 struct ccp_web {
 	const struct ccp_envelope *envelope;
 	const struct ccp_ball *balls; /* of the last search */
-	uint32_t *head; /* of each body's list */
+	uint32_t *head;               /* of each body's list */
 	struct ccp_strand *strands;
 	size_t count, capacity;
 	uint32_t *shoved[2]; /* the bodies of this hop and the next */
@@ -26,6 +26,7 @@ struct ccp_web {
 bool ccp_web_spread(struct ccp_web *web, const struct ccp_bins *bins);
 
 /* More links, which also carry the shoves that their bodies have had so far. */
-bool ccp_web_extend(struct ccp_web *web, const struct ccp_bins *bins, const uint64_t *links, const float *room, size_t count);
+bool ccp_web_extend(struct ccp_web *web, const struct ccp_bins *bins, const uint64_t *links,
+                    const float *room, size_t count);
 
 void ccp_web_free(struct ccp_web *web);

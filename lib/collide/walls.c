@@ -32,7 +32,8 @@ static bool meets_wall(const struct linker *l, size_t body)
 	return false;
 }
 
-static void measure_clearances(const struct ccp_walls *walls, const struct ccp_path *paths, size_t count, double *clearance)
+static void measure_clearances(const struct ccp_walls *walls, const struct ccp_path *paths,
+                               size_t count, double *clearance)
 {
 	for (size_t k = 0; k < count; k++)
 		clearance[k] = (double)INFINITY;
@@ -53,7 +54,8 @@ static void push_bodies(const struct linker *l, struct ccp_span bodies)
 	for (size_t i = bodies.begin, k = 0; i < bodies.end; i++, k++) {
 		const double rim = rim_of(&e, i);
 		const float push = wall_push(e.travel[i], rim);
-		e.wall_room[i] = wall_room(clearance[k], e.travel[i], rim, l->friction[e.bodies.material[i]]);
+		e.wall_room[i] =
+			wall_room(clearance[k], e.travel[i], rim, l->friction[e.bodies.material[i]]);
 		if (wall_may_push(clearance[k], e.travel[i], e.margin[i], push) && meets_wall(l, i))
 			e.shove[i] = shove_of(push, (float)e.bodies.mass[i]);
 	}
@@ -77,8 +79,10 @@ static unsigned features_within(const struct linker *l, size_t w, size_t body)
 {
 	const struct ccp_envelope *e = l->envelope;
 	const struct wall wall = ccp_wall_at(&l->walls, w);
-	const double friction = mixed_friction(l->friction[l->walls.material[w]], l->friction[e->bodies.material[body]]);
-	return wall_features(&wall, &e->path[body], e->travel[body], rim_of(e, body), margin_of(e, body), friction);
+	const double friction =
+		mixed_friction(l->friction[l->walls.material[w]], l->friction[e->bodies.material[body]]);
+	return wall_features(&wall, &e->path[body], e->travel[body], rim_of(e, body),
+	                     margin_of(e, body), friction);
 }
 
 static bool link_body(const struct linker *l, size_t body, struct ccp_pairs *links)
@@ -100,7 +104,8 @@ static bool link_bin(const struct linker *l, struct ccp_bin *bin)
 	struct ccp_pairs links = {0};
 	bool ok = true;
 	for (size_t body = bin->bodies.begin; ok && body < bin->bodies.end; body++)
-		ok = margin_of(l->envelope, body) < (double)l->envelope->wall_room[body] || link_body(l, body, &links);
+		ok = margin_of(l->envelope, body) < (double)l->envelope->wall_room[body] ||
+		     link_body(l, body, &links);
 	ok = ok && ccp_bin_merge(bin, links.at, links.count);
 	free(links.at);
 	return ok;

@@ -14,5 +14,6 @@ bool ccp_walls_link(const struct ccp_frame *frame, const struct ccp_envelope *en
 /* In the world frame. */
 CCP_INLINE struct wall ccp_wall_at(const struct ccp_walls *walls, size_t row)
 {
-	return (struct wall){(enum ccp_wall_shape)walls->shape[row], &walls->size[row], walls->position[row], walls->orientation[row]};
+	return (struct wall){(enum ccp_wall_shape)walls->shape[row], &walls->size[row],
+	                     walls->position[row], walls->orientation[row]};
 }

@@ -26,7 +26,8 @@ CCP_INLINE struct half_angle half_angle_of(lane square)
 	return angle;
 }
 
-CCP_INLINE void turn_lanes(quat *orientation, const vec3 *spin, double h, size_t first, size_t count)
+CCP_INLINE void turn_lanes(quat *orientation, const vec3 *spin, double h, size_t first,
+                           size_t count)
 {
 	wide_quad quads[LANES];
 	CCP_UNROLL
@@ -35,7 +36,8 @@ CCP_INLINE void turn_lanes(quat *orientation, const vec3 *spin, double h, size_t
 	lane v[4];
 	quads_to_lanes(quads, v);
 	const struct triple half = triple_scale(rows_load_vecs(spin + first, count), lane_of(h / 2));
-	const struct rotation q = turned((struct rotation){v[0], {v[1], v[2], v[3]}}, half, half_angle_of(triple_dot(half, half)));
+	const struct rotation q = turned((struct rotation){v[0], {v[1], v[2], v[3]}}, half,
+	                                 half_angle_of(triple_dot(half, half)));
 	lanes_to_quads((lane[]){q.w, q.v.x, q.v.y, q.v.z}, quads);
 	CCP_UNROLL
 	for (size_t k = 0; k < LANES; k++)

@@ -27,7 +27,8 @@ CCP_INLINE bool is_turned(quat q)
 
 CCP_INLINE struct approach approach_of(const struct wall *wall, const struct ccp_path *path)
 {
-	struct approach a = {wall->shape, wall->size, vec_sub(path->start, wall->position), path->travel, path->radius};
+	struct approach a = {wall->shape, wall->size, vec_sub(path->start, wall->position),
+	                     path->travel, path->radius};
 	if (is_turned(wall->orientation)) {
 		a.centre = quat_rotate(quat_inverse(wall->orientation), a.centre);
 		a.travel = quat_rotate(quat_inverse(wall->orientation), a.travel);
@@ -38,7 +39,8 @@ CCP_INLINE struct approach approach_of(const struct wall *wall, const struct ccp
 /* At most the gap. */
 CCP_INLINE double wall_clearance(const struct wall *wall, const struct ccp_path *path)
 {
-	return wall_least_distance(wall->shape, wall->size, approach_of(wall, path).centre) - path->radius;
+	return wall_least_distance(wall->shape, wall->size, approach_of(wall, path).centre) -
+	       path->radius;
 }
 
 /* How far the body's surface turns in the step, or a little more. */
@@ -47,7 +49,8 @@ CCP_INLINE double rim_travel(vec3 spin, double radius, double h)
 	return h * radius * (fabs(spin.x) + fabs(spin.y) + fabs(spin.z));
 }
 
-/* How far a wall may take a body from its path. One that spins starts to roll when it is gripped. */
+/* How far a wall may take a body from its path. One that spins starts to roll when it is gripped.
+ */
 CCP_INLINE float wall_push(float travel, double rim)
 {
 	const double rolling_share = SPHERE_INERTIA / (1 + SPHERE_INERTIA);
@@ -91,7 +94,8 @@ CCP_INLINE unsigned approached(const struct approach *a, unsigned near, double m
 CCP_INLINE bool wall_is_met(const struct wall *wall, const struct ccp_path *path, float travel)
 {
 	const struct approach a = approach_of(wall, path);
-	const unsigned near = wall_near_faces(a.shape, a.size, a.centre, a.radius + (double)travel + path->least_margin);
+	const unsigned near =
+		wall_near_faces(a.shape, a.size, a.centre, a.radius + (double)travel + path->least_margin);
 	return near && approached(&a, near, path->least_margin);
 }
 
@@ -114,11 +118,13 @@ CCP_INLINE unsigned floated_on(const struct approach *a, unsigned near, double l
 }
 
 /* A bit for each feature that the body has a contact with. */
-CCP_INLINE unsigned wall_features(const struct wall *wall, const struct ccp_path *path, float travel, double rim, double margin, double friction)
+CCP_INLINE unsigned wall_features(const struct wall *wall, const struct ccp_path *path,
+                                  float travel, double rim, double margin, double friction)
 {
 	const struct approach a = approach_of(wall, path);
 	const double layer = margin + friction * ((double)travel + rim);
-	const unsigned near = wall_near_faces(a.shape, a.size, a.centre, a.radius + layer + (double)travel);
+	const unsigned near =
+		wall_near_faces(a.shape, a.size, a.centre, a.radius + layer + (double)travel);
 	if (!near)
 		return 0;
 	const unsigned features = approached(&a, near, margin);
@@ -126,7 +132,8 @@ CCP_INLINE unsigned wall_features(const struct wall *wall, const struct ccp_path
 }
 
 /* In the world's axes. */
-CCP_INLINE struct touch wall_contact(const struct wall *wall, int feature, const struct ccp_path *path)
+CCP_INLINE struct touch wall_contact(const struct wall *wall, int feature,
+                                     const struct ccp_path *path)
 {
 	const struct approach a = approach_of(wall, path);
 	struct touch touch = a.shape == CCP_TUBE && feature == TUBE_AHEAD

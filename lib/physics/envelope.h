@@ -1,7 +1,7 @@
 /* How far a body may stray from its free path during the step.
  *
- * Its margin is small unless something touches it on the way. Then it may be stopped, or shoved at a
- * share of the other's speed, and it may shove its neighbours in turn. */
+ * Its margin is small unless something touches it on the way. Then it may be stopped, or shoved at
+ * a share of the other's speed, and it may shove its neighbours in turn. */
 #pragma once
 
 #include "physics/motion.h"
@@ -43,15 +43,18 @@ CCP_INLINE union ccp_shove shove_of(float margin, float mass)
 }
 
 /* The least margin has h²g, which is what gravity alone changes in a step's travel. */
-CCP_INLINE struct ccp_path path_of(vec3 position, double radius, vec3 velocity, vec3 gravity, double h)
+CCP_INLINE struct ccp_path path_of(vec3 position, double radius, vec3 velocity, vec3 gravity,
+                                   double h)
 {
 	const double least_in_radii = 1e-3;
-	return (struct ccp_path){position, radius, vec_scale(free_velocity(velocity, gravity, h), h), least_in_radii * radius + h * h * vec_length(gravity)};
+	return (struct ccp_path){position, radius, vec_scale(free_velocity(velocity, gravity, h), h),
+	                         least_in_radii * radius + h * h * vec_length(gravity)};
 }
 
 /* Something of that mass moves `push` into a body, which itself runs `depth` into it. A shove fades
  * even along a line of light bodies pushed by a heavy one; a stop does not. */
-CCP_INLINE union ccp_shove shove_by(float push, float depth, float mass, float own_travel, float own_mass)
+CCP_INLINE union ccp_shove shove_by(float push, float depth, float mass, float own_travel,
+                                    float own_mass)
 {
 	const float fading = 0.95F;
 	const float stopped = push + depth < own_travel ? push + depth : own_travel;
@@ -80,11 +83,13 @@ struct nudge {
 
 /* A body pushes by its margin, less the room between them. However light that touch, friction can
  * turn the neighbour by a share of the speed at which it passes. */
-CCP_INLINE struct nudge nudge_of(float margin, float travel, float room, float other_margin, float other_travel)
+CCP_INLINE struct nudge nudge_of(float margin, float travel, float room, float other_margin,
+                                 float other_travel)
 {
 	const float drag = 0.3F * above_zero(other_travel - travel);
 	const float clear = above_zero(room);
-	return (struct nudge){margin - clear, clear - room + drag, (bool)((margin > room) & (margin - room + drag > other_margin))};
+	return (struct nudge){margin - clear, clear - room + drag,
+	                      (bool)((margin > room) & (margin - room + drag > other_margin))};
 }
 
 /* Against other bodies the margin has a limit, which bounds the contacts a body however violent the
@@ -125,7 +130,8 @@ CCP_INLINE vec3 common_travel(const struct ccp_path *paths, size_t count)
 CCP_INLINE struct ccp_ball ball_of(const struct ccp_path *path, vec3 common, float allowed)
 {
 	const vec3 half = vec_scale(vec_sub(path->travel, common), 0.5);
-	return (struct ccp_ball){vec_add(path->start, half), path->radius + vec_length(half) + (double)allowed};
+	return (struct ccp_ball){vec_add(path->start, half),
+	                         path->radius + vec_length(half) + (double)allowed};
 }
 
 CCP_INLINE bool balls_overlap(struct ccp_ball a, struct ccp_ball b)

@@ -19,7 +19,8 @@ CCP_INLINE lane passage_room(struct triple apart, struct triple travel, lane rad
 {
 	const lane square = triple_dot(apart, apart);
 	const lane closing = lane_max(-triple_dot(apart, travel), lane_of(0));
-	const lane false_depth = lane_max(radii - (square - closing) / (lane_sqrt(square) + LANE_TINY), lane_of(0));
+	const lane false_depth =
+		lane_max(radii - (square - closing) / (lane_sqrt(square) + LANE_TINY), lane_of(0));
 	const lane nearest = lane_min(closing / (triple_dot(travel, travel) + LANE_TINY), lane_of(1));
 	const lane room = triple_length(triple_add_scaled(apart, travel, nearest)) - radii;
 	return room + lane_select(room > 0, false_depth, lane_of(0));
@@ -31,11 +32,14 @@ struct meeting {
 	lane_mask squeeze; /* they start deeper in each other than stepping leaves bodies */
 };
 
-CCP_INLINE struct meeting meeting_of(struct triple apart, struct triple travel, lane radii, lane least_margins)
+CCP_INLINE struct meeting meeting_of(struct triple apart, struct triple travel, lane radii,
+                                     lane least_margins)
 {
 	const lane room = passage_room(apart, travel, radii);
 	const lane push = triple_length(travel);
-	return (struct meeting){room, push, (lane_mask)((room < least_margins) & (least_margins < push)), triple_length(apart) < radii - 4 * least_margins};
+	return (struct meeting){room, push,
+	                        (lane_mask)((room < least_margins) & (least_margins < push)),
+	                        triple_length(apart) < radii - 4 * least_margins};
 }
 
 struct geometry {
@@ -44,10 +48,12 @@ struct geometry {
 };
 
 /* The contact between a sphere and one at `apart` from it. Spheres with one centre part upwards. */
-CCP_INLINE struct geometry geometry_of(struct triple centre, lane radius, struct triple apart, lane radii)
+CCP_INLINE struct geometry geometry_of(struct triple centre, lane radius, struct triple apart,
+                                       lane radii)
 {
 	const lane distance = triple_length(apart);
 	const lane coincide = lane_select(distance > 0, lane_of(0), lane_of(1));
 	const struct triple along = {apart.x, apart.y, apart.z + coincide};
-	return (struct geometry){triple_scale(along, 1 / (distance + coincide)), triple_add_scaled(centre, apart, radius / radii), distance - radii};
+	return (struct geometry){triple_scale(along, 1 / (distance + coincide)),
+	                         triple_add_scaled(centre, apart, radius / radii), distance - radii};
 }

@@ -1,7 +1,7 @@
 /* Three-vectors over a lane type, for arithmetic without branches.
  *
- * Include this after defining `real`, `lane` (a vector of reals, or one real), `lane_mask`, lane_of, lane_min,
- * lane_max, lane_select, lane_sqrt, lane_rsqrt and LANE_TINY. */
+ * Include this after defining `real`, `lane` (a vector of reals, or one real), `lane_mask`,
+ * lane_of, lane_min, lane_max, lane_select, lane_sqrt, lane_rsqrt and LANE_TINY. */
 #pragma once
 
 #include "base/vec.h"

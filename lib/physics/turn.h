@@ -19,8 +19,11 @@ struct half_angle {
 CCP_INLINE struct half_angle small_half_angle(lane s)
 {
 	return (struct half_angle){
-		1 + s * (-1. / 2 + s * (1. / 24 + s * (-1. / 720 + s * (1. / 40320 + s * (-1. / 3628800 + s * (1. / 479001600)))))),
-		1 + s * (-1. / 6 + s * (1. / 120 + s * (-1. / 5040 + s * (1. / 362880 + s * (-1. / 39916800)))))};
+		1 + s * (-1. / 2 +
+	             s * (1. / 24 + s * (-1. / 720 + s * (1. / 40320 + s * (-1. / 3628800 +
+	                                                                    s * (1. / 479001600)))))),
+		1 + s * (-1. / 6 +
+	             s * (1. / 120 + s * (-1. / 5040 + s * (1. / 362880 + s * (-1. / 39916800)))))};
 }
 
 /* Turns about `half`, in the world frame, by twice its length. One Newton step towards unit length
@@ -29,7 +32,8 @@ CCP_INLINE struct rotation turned(struct rotation q, struct triple half, struct 
 {
 	const struct triple axis = triple_scale(half, angle.sinc);
 	const lane w = angle.cosine * q.w - triple_dot(axis, q.v);
-	const struct triple v = triple_add_scaled(triple_add_scaled(triple_cross(axis, q.v), axis, q.w), q.v, angle.cosine);
+	const struct triple v =
+		triple_add_scaled(triple_add_scaled(triple_cross(axis, q.v), axis, q.w), q.v, angle.cosine);
 	const lane fix = 1.5 - 0.5 * (q.w * q.w + triple_dot(q.v, q.v));
 	return (struct rotation){w * fix, triple_scale(v, fix)};
 }

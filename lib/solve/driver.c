@@ -13,6 +13,9 @@ static const double SINGLE_TOLERANCE = 1e-4, SINGLE_MASS_RATIO = 1e5;
  * upper one allows for the difference when the residual is measured again in double. */
 static const double GAIN = 0.15, FAR_INSIDE = 0.02, JUST_INSIDE = 0.98;
 
+/* A goal finer than the tolerance is eased by itself again in every so many iterations. */
+static const double PATIENCE = 32;
+
 /* So few updates of contacts are lost in a step's fixed costs. They are spent on a finer goal, so
  * that a scene of a few bodies meets its closed form with any solver. */
 static const double FREE_UPDATES = 200, FREE_GOAL = 1e-6;
@@ -66,16 +69,20 @@ static void choose_goal(struct run *run)
 {
 	const double tol = run->job->config.tol;
 	run->active = (double)run->job->problem.contacts;
-	run->goal = real_clamp(GAIN * sqrt(run->work.correction / run->active), FAR_INSIDE * tol, JUST_INSIDE * tol);
+	run->goal = real_clamp(GAIN * sqrt(run->work.correction / run->active), FAR_INSIDE * tol,
+	                       JUST_INSIDE * tol);
 }
 
 static double goal_now(const struct run *run)
 {
-	const bool is_free = (double)run->iterations * (double)run->job->problem.contacts < FREE_UPDATES;
-	return is_free ? real_min(run->goal, FREE_GOAL) : run->goal;
+	const double iterations = (double)run->iterations;
+	if (iterations * (double)run->job->problem.contacts < FREE_UPDATES)
+		return real_min(run->goal, FREE_GOAL);
+	return real_min(run->goal * (1 + iterations / PATIENCE), JUST_INSIDE * run->job->config.tol);
 }
 
-/* The last update's corrections cost nothing, and are a little above the residual that it leaves. */
+/* The last update's corrections cost nothing, and are a little above the residual that it leaves.
+ */
 static bool may_have_converged(const struct run *run)
 {
 	return run->work.correction <= 2 * goal_now(run) * goal_now(run) * run->active;

@@ -67,8 +67,8 @@ bool ccp_scales_choose(struct ccp_job *job, struct ccp_scales *scales)
 		return false;
 	const double closing = sqrt(s.closing / real_max(s.closing_count, 1));
 	const double radius_a_step = s.radius / (double)problem->bodies / job->time_step;
-	problem->speed_unit = real_clamp(real_max(job->gravity_speed, closing),
-	                                 FINEST * radius_a_step, COARSEST * radius_a_step);
+	problem->speed_unit = real_clamp(real_max(job->gravity_speed, closing), FINEST * radius_a_step,
+	                                 COARSEST * radius_a_step);
 	problem->mass_unit = sqrt(s.least_mass) * sqrt(s.greatest_mass);
 	*scales = (struct ccp_scales){s.mass / problem->mass_unit, s.greatest_mass / s.least_mass,
 	                              real_max(closing / problem->speed_unit, 1)};

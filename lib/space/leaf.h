@@ -8,7 +8,8 @@ CCP_INLINE struct ccp_box ccp_leaf_box(const struct ccp_tree *tree, size_t leaf,
 	const double far = (double)INFINITY;
 	struct ccp_box box = {{far, far, far}, {-far, -far, -far}};
 	for (; chosen; chosen &= chosen - 1) {
-		const struct ccp_ball ball = tree->ball[tree->leaf_start[leaf] + (size_t)__builtin_ctz(chosen)];
+		const struct ccp_ball ball =
+			tree->ball[tree->leaf_start[leaf] + (size_t)__builtin_ctz(chosen)];
 		const vec3 reach = {ball.reach, ball.reach, ball.reach};
 		box.low = vec_min(box.low, vec_sub(ball.centre, reach));
 		box.high = vec_max(box.high, vec_add(ball.centre, reach));

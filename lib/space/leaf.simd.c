@@ -26,7 +26,8 @@ struct spread {
 	double of[4][CCP_LEAF];
 };
 
-CCP_INLINE void bound_axis(const struct spread *balls, int axis, size_t count, double *low, double *high)
+CCP_INLINE void bound_axis(const struct spread *balls, int axis, size_t count, double *low,
+                           double *high)
 {
 	lane places = {0};
 	for (int k = 0; k < LANES; k++)
@@ -36,7 +37,8 @@ CCP_INLINE void bound_axis(const struct spread *balls, int axis, size_t count, d
 	CCP_UNROLL
 	for (size_t k = 0; k < CCP_LEAF; k += LANES) {
 		const lane centre = lane_load(balls->of[axis] + k);
-		const lane reach = lane_select(places + (double)k < (double)count, lane_load(balls->of[3] + k), lane_of(-(double)INFINITY));
+		const lane reach = lane_select(places + (double)k < (double)count,
+		                               lane_load(balls->of[3] + k), lane_of(-(double)INFINITY));
 		lowest = lane_min(lowest, centre - reach);
 		highest = lane_max(highest, centre + reach);
 	}
@@ -69,7 +71,8 @@ void CCP_FOR_ISA(ccp_leaf_fit)(const struct ccp_tree *tree, size_t leaf)
 
 	const vec3 edges = vec_sub(box.high, box.low);
 	own->origin = vec_add_scaled(box.low, edges, 0.5);
-	const double less[] = {own->origin.x, own->origin.y, own->origin.z, -CCP_TREE_SLACK * (edges.x + edges.y + edges.z)};
+	const double less[] = {own->origin.x, own->origin.y, own->origin.z,
+	                       -CCP_TREE_SLACK * (edges.x + edges.y + edges.z)};
 	for (size_t i = 0; i < 4; i++)
 		for (size_t k = 0; k < CCP_LEAF; k++)
 			own->rough[i][k] = (float)(balls.of[i][k] - less[i]);

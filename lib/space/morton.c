@@ -25,23 +25,33 @@ CCP_INLINE struct bounds joined(struct bounds a, struct bounds b)
 	return (struct bounds){vec_min(a.low, b.low), vec_max(a.high, b.high)};
 }
 
-CCP_PRAGMA(omp declare reduction(join : struct bounds : omp_out = joined(omp_out, omp_in)) initializer(omp_priv = omp_orig))
+CCP_PRAGMA(omp declare reduction(join
+                                 : struct bounds
+                                 : omp_out = joined(omp_out, omp_in))
+               initializer(omp_priv = omp_orig))
 
 static struct zorder grid_around(const vec3 *points, struct run run)
 {
 	struct bounds all = {points[(uint32_t)run.keys[0]], points[(uint32_t)run.keys[0]]};
 #pragma omp parallel for reduction(join : all) if (run.count > 4096)
 	for (size_t i = 0; i < run.count; i++)
-		all = joined(all, (struct bounds){points[(uint32_t)run.keys[i]], points[(uint32_t)run.keys[i]]});
+		all = joined(all,
+		             (struct bounds){points[(uint32_t)run.keys[i]], points[(uint32_t)run.keys[i]]});
 	return zorder_around(all.low, all.high, run.count);
 }
 
 /* Bit k of a cell's number goes to bit 3k. */
 #define SPREAD_4(base) (base), (base) | 1, (base) | 8, (base) | 9
-#define SPREAD_16(base) SPREAD_4(base), SPREAD_4((base) | 1 << 6), SPREAD_4((base) | 8 << 6), SPREAD_4((base) | 9 << 6)
-#define SPREAD_64(base) SPREAD_16(base), SPREAD_16((base) | 1 << 12), SPREAD_16((base) | 8 << 12), SPREAD_16((base) | 9 << 12)
-#define SPREAD_256(base) SPREAD_64(base), SPREAD_64((base) | 1 << 18), SPREAD_64((base) | 8 << 18), SPREAD_64((base) | 9 << 18)
-static const uint32_t spread[1 << ZORDER_AXIS_BITS] = {SPREAD_256(0), SPREAD_256(1 << 24), SPREAD_256(8 << 24), SPREAD_256(9 << 24)};
+#define SPREAD_16(base)                                                                            \
+	SPREAD_4(base), SPREAD_4((base) | 1 << 6), SPREAD_4((base) | 8 << 6), SPREAD_4((base) | 9 << 6)
+#define SPREAD_64(base)                                                                            \
+	SPREAD_16(base), SPREAD_16((base) | 1 << 12), SPREAD_16((base) | 8 << 12),                     \
+		SPREAD_16((base) | 9 << 12)
+#define SPREAD_256(base)                                                                           \
+	SPREAD_64(base), SPREAD_64((base) | 1 << 18), SPREAD_64((base) | 8 << 18),                     \
+		SPREAD_64((base) | 9 << 18)
+static const uint32_t spread[1 << ZORDER_AXIS_BITS] = {SPREAD_256(0), SPREAD_256(1 << 24),
+                                                       SPREAD_256(8 << 24), SPREAD_256(9 << 24)};
 
 static void encode(const vec3 *points, struct zorder grid, struct run run)
 {
@@ -77,7 +87,8 @@ static size_t mark_seams(struct run run)
 	return ties;
 }
 
-/* Each level shrinks the bounds at least a hundredfold, so the range of doubles limits the depth. */
+/* Each level shrinks the bounds at least a hundredfold, so the range of doubles limits the depth.
+ */
 static bool order_run(const vec3 *points, const int64_t *ids,
                       struct run run) // NOLINT(misc-no-recursion)
 {

@@ -52,7 +52,8 @@ CCP_INLINE void shift_of(const struct ccp_tree *tree, size_t leaf, vec3 middle, 
 
 CCP_INLINE lane half_edge(double low, double middle, double high)
 {
-	return lane_of((float)(real_max(high - middle, middle - low) * (1 + CCP_TREE_SLACK) + fabs(middle) * 0x1p-52));
+	return lane_of((float)(real_max(high - middle, middle - low) * (1 + CCP_TREE_SLACK) +
+	                       fabs(middle) * 0x1p-52));
 }
 
 static void gather_near(struct search *s, const struct ccp_box *box)
@@ -100,7 +101,8 @@ static bool find_near(struct search *s, const struct ccp_box *box, size_t least_
 		return false;
 	s->middle = vec_scale(vec_add(box->low, box->high), 0.5);
 	s->near_stride = (s->walk.count + 1) * CCP_LEAF;
-	if (!make_room(&s->near, &s->near_capacity, NEAR_ARRAYS * s->near_stride + WORD, sizeof *s->near))
+	if (!make_room(&s->near, &s->near_capacity, NEAR_ARRAYS * s->near_stride + WORD,
+	               sizeof *s->near))
 		return false;
 	gather_near(s, box);
 	return true;
@@ -137,12 +139,14 @@ CCP_INLINE uint64_t *write_pairs(uint64_t *next, uint64_t ball, const float *num
 	return end;
 }
 
-/* Appends the pairs of a leaf's `chosen` balls: with all near balls, or with higher ones. The leaf's
- * own balls then head the list. */
-static bool pair_up(const struct search *shared, size_t leaf, unsigned chosen, bool with_all, struct ccp_pairs *pairs)
+/* Appends the pairs of a leaf's `chosen` balls: with all near balls, or with higher ones. The
+ * leaf's own balls then head the list. */
+static bool pair_up(const struct search *shared, size_t leaf, unsigned chosen, bool with_all,
+                    struct ccp_pairs *pairs)
 {
 	const struct search s = *shared;
-	if (!make_room(&pairs->at, &pairs->capacity, pairs->count + CCP_LEAF * s.near_count + AT_ONCE, sizeof *pairs->at))
+	if (!make_room(&pairs->at, &pairs->capacity, pairs->count + CCP_LEAF * s.near_count + AT_ONCE,
+	               sizeof *pairs->at))
 		return false;
 	const struct ccp_leaf *own = &s.tree->leaf[leaf];
 	const size_t first_ball = s.tree->leaf_start[leaf];
@@ -151,10 +155,12 @@ static bool pair_up(const struct search *shared, size_t leaf, unsigned chosen, b
 	uint64_t *next = pairs->at + pairs->count;
 	for (; chosen; chosen &= chosen - 1) {
 		const size_t i = (size_t)__builtin_ctz(chosen);
-		const lane ball[] = {own->rough[0][i] + shift[0], own->rough[1][i] + shift[1], own->rough[2][i] + shift[2], lane_of(own->rough[REACH][i])};
+		const lane ball[] = {own->rough[0][i] + shift[0], own->rough[1][i] + shift[1],
+		                     own->rough[2][i] + shift[2], lane_of(own->rough[REACH][i])};
 		uint64_t wanted = with_all ? UINT64_MAX : UINT64_MAX << i << 1;
 		for (size_t first = 0; first < s.near_count; first += WORD, wanted = UINT64_MAX)
-			next = write_pairs(next, first_ball + i, s.near + NUMBER * s.near_stride + first, overlaps(&s, ball, first) & wanted);
+			next = write_pairs(next, first_ball + i, s.near + NUMBER * s.near_stride + first,
+			                   overlaps(&s, ball, first) & wanted);
 	}
 	pairs->count = (size_t)(next - pairs->at);
 	return true;
@@ -169,7 +175,8 @@ static bool search_leaf(struct search *s, size_t leaf, struct ccp_pairs *pairs)
 static bool was_found(const struct ccp_tree *tree, size_t a, size_t b)
 {
 	const vec3 apart = vec_sub(tree->ball[b].centre, tree->ball[a].centre);
-	const double both = tree->ball[a].reach - (double)tree->growth[a] + tree->ball[b].reach - (double)tree->growth[b];
+	const double both = tree->ball[a].reach - (double)tree->growth[a] + tree->ball[b].reach -
+	                    (double)tree->growth[b];
 	return vec_dot(apart, apart) < both * both;
 }
 

@@ -61,8 +61,8 @@ void ccp_tree_fit(struct ccp_tree *tree);
 bool ccp_tree_allow_growth(struct ccp_tree *tree);
 
 /* The first search appends, in order, the pairs whose lower ball is in these leaves. A later one
- * appends the new pairs of the leaves' grown balls; over all leaves each pair comes once. Either may
- * add pairs that just fail to overlap, and those can come again. */
+ * appends the new pairs of the leaves' grown balls; over all leaves each pair comes once. Either
+ * may add pairs that just fail to overlap, and those can come again. */
 typedef bool ccp_tree_search(const struct ccp_tree *tree, struct ccp_span leaves,
                              struct ccp_pairs *pairs);
 

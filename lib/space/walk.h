@@ -10,6 +10,7 @@ struct ccp_walk {
 };
 
 /* Finds the leaves from `least_leaf` on whose boxes meet the box. False if memory runs out. */
-typedef bool ccp_tree_walk(const struct ccp_tree *tree, const struct ccp_box *box, size_t least_leaf, struct ccp_walk *walk);
+typedef bool ccp_tree_walk(const struct ccp_tree *tree, const struct ccp_box *box,
+                           size_t least_leaf, struct ccp_walk *walk);
 
 CCP_DECLARE_FOR_ISAS(ccp_tree_walk, ccp_tree_walk);

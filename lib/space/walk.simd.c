@@ -25,16 +25,19 @@ CCP_INLINE unsigned children_met(const struct ccp_node *node, const struct wide_
 	return ~apart & ALL_CHILDREN;
 }
 
-bool CCP_FOR_ISA(ccp_tree_walk)(const struct ccp_tree *tree, const struct ccp_box *box, size_t least_leaf, struct ccp_walk *walk)
+bool CCP_FOR_ISA(ccp_tree_walk)(const struct ccp_tree *tree, const struct ccp_box *box,
+                                size_t least_leaf, struct ccp_walk *walk)
 {
-	const struct wide_box wide = {{lane_of(box->low.x), lane_of(box->low.y), lane_of(box->low.z)},
-	                              {lane_of(box->high.x), lane_of(box->high.y), lane_of(box->high.z)}};
+	const struct wide_box wide = {
+		{lane_of(box->low.x), lane_of(box->low.y), lane_of(box->low.z)},
+		{lane_of(box->high.x), lane_of(box->high.y), lane_of(box->high.z)}};
 	static const uint32_t root = 0;
 	const uint32_t *parents = &root;
 	size_t count = 1;
 	for (size_t level = tree->levels; level--;) {
 		const size_t room = (count + 1) * CCP_FAN;
-		if (room > walk->capacity[level % 2] && !ccp_reserve(&walk->at[level % 2], &walk->capacity[level % 2], 8 * room, sizeof root))
+		if (room > walk->capacity[level % 2] &&
+		    !ccp_reserve(&walk->at[level % 2], &walk->capacity[level % 2], 8 * room, sizeof root))
 			return false;
 		const struct ccp_node *nodes = tree->nodes[level];
 		const size_t least = least_leaf >> FAN_BITS * level;

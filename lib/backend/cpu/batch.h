@@ -65,11 +65,11 @@ CCP_INLINE struct ccp_span task_slots(const struct ccp_layout *layout, size_t ta
 	return (struct ccp_span){batches.begin * CCP_BATCH, batches.end * CCP_BATCH};
 }
 
-/* One contact's arithmetic is a chain longer than a processor looks ahead. So a pass takes a tile of
- * contacts through one short phase after another, and the chains of its lanes overlap. */
+/* One contact's arithmetic is a chain longer than a processor looks ahead. So a pass takes a tile
+ * of contacts through one short phase after another, and the chains of its lanes overlap. */
 enum { TILE = CCP_LONGEST_RUN * CCP_BATCH };
 
-#define FOR_TILE(tile, k, slot) \
+#define FOR_TILE(tile, k, slot)                                                                    \
 	for (size_t k = 0, slot = (tile).begin; (slot) < (tile).end; (k)++, (slot) += LANES)
 
 CCP_INLINE struct ccp_span tile_at(size_t first, size_t end)

@@ -30,7 +30,8 @@ CCP_INLINE lane join_quads(const wide_quad *q)
 	return low;
 #else
 	const __m512d high = _mm512_insertf64x4(_mm512_castpd256_pd512(q[8]), q[12], 1);
-	return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high), 1);
+	return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high),
+	                          1);
 #endif
 #endif
 }
@@ -166,12 +167,12 @@ CCP_INLINE void rows_store_reals(double *to, size_t count, lane values)
 enum { ROWS_AHEAD = 48 };
 
 /* Calls step(arguments…, first row, count) along a span of rows. */
-#define FOR_LANES_OF(span, step, ...) \
-	do { \
-		size_t first_ = (span).begin; \
-		for (; first_ + LANES <= (span).end; first_ += LANES) \
-			step(__VA_ARGS__, first_, LANES); \
-		if (first_ < (span).end) \
-			step(__VA_ARGS__, first_, (span).end - first_); \
+#define FOR_LANES_OF(span, step, ...)                                                              \
+	do {                                                                                           \
+		size_t first_ = (span).begin;                                                              \
+		for (; first_ + LANES <= (span).end; first_ += LANES)                                      \
+			step(__VA_ARGS__, first_, LANES);                                                      \
+		if (first_ < (span).end)                                                                   \
+			step(__VA_ARGS__, first_, (span).end - first_);                                        \
 	} while (0)
 #endif

@@ -44,11 +44,13 @@ static void pack_impulses(const struct ccp_layout *layout, struct ccp_span tile,
 	const double unit = layout->problem->speed_unit * layout->problem->mass_unit;
 	real *impulses = layout->iterates[0].impulses;
 	struct triple old[TILE / LANES];
-	FOR_TILE(tile, k, slot) {
+	FOR_TILE(tile, k, slot)
+	{
 		const struct picks picks = picks_of(layout->schedule.slots + slot);
 		old[k] = start ? gather_present(start, &picks, unit) : (struct triple){0};
 	}
-	FOR_TILE(tile, k, slot) {
+	FOR_TILE(tile, k, slot)
+	{
 		const struct contact c = contact_at(layout->contacts, slot);
 		impulse_store(impulses, slot, cone_return(&c, parts_of(old[k], c.normal), lane_of(0)));
 	}
@@ -95,13 +97,16 @@ CCP_INLINE void try_impulses(const struct updater *u, size_t slot, bool plain, s
 	struct contact c = contact_at(u->contacts, slot);
 	if (!plain && u->shifts)
 		c.r = triple_add_scaled(c.r, c.normal, lane_load(u->shifts + slot));
-	attempt_begin(a, &u->rule, &c, state, impulse_load(u->from, slot), impulse_load(u->behind, slot), plain);
+	attempt_begin(a, &u->rule, &c, state, impulse_load(u->from, slot),
+	              impulse_load(u->behind, slot), plain);
 }
 
-CCP_INLINE void take_impulses(const struct updater *u, size_t slot, bool plain, const struct attempt *a, struct totals *totals)
+CCP_INLINE void take_impulses(const struct updater *u, size_t slot, bool plain,
+                              const struct attempt *a, struct totals *totals)
 {
 	const struct contact c = contact_at(u->contacts, slot);
-	const struct step step = attempt_end(a, &u->rule, c.normal, impulse_load(u->from, slot), plain, totals);
+	const struct step step =
+		attempt_end(a, &u->rule, c.normal, impulse_load(u->from, slot), plain, totals);
 	impulse_store(u->to, slot, step.to);
 	scatter(u->records, ends_at(u->ends, slot), contact_load(&c, step.change));
 }
@@ -117,18 +122,20 @@ CCP_INLINE void prefetch_ahead(const struct updater *u, size_t slot)
 }
 
 /* The tile's contacts share no body. */
-CCP_INLINE void update_tile(const struct updater *u, struct ccp_span tile, bool plain, struct totals *totals)
+CCP_INLINE void update_tile(const struct updater *u, struct ccp_span tile, bool plain,
+                            struct totals *totals)
 {
 	struct attempt attempts[TILE / LANES];
 	FOR_TILE(tile, k, slot)
-		try_impulses(u, slot, plain, &attempts[k]);
-	FOR_TILE(tile, k, slot) {
+	try_impulses(u, slot, plain, &attempts[k]);
+	FOR_TILE(tile, k, slot)
+	{
 		const struct contact c = contact_at(u->contacts, slot);
 		prefetch_ahead(u, slot);
 		attempts[k].to = cone_return(&c, attempts[k].trial, attempts[k].lift);
 	}
 	FOR_TILE(tile, k, slot)
-		take_impulses(u, slot, plain, &attempts[k], totals);
+	take_impulses(u, slot, plain, &attempts[k], totals);
 }
 
 CCP_INLINE struct ccp_sums update_slots(const struct updater *u, struct ccp_span slots, bool plain)
@@ -193,16 +200,20 @@ static void measure(const struct ccp_layout *layout, size_t task, int iterate,
 		const struct ccp_span tile = tile_at(first, slots.end);
 		struct probe probes[TILE / LANES];
 		struct triple solved[TILE / LANES];
-		FOR_TILE(tile, k, slot) {
+		FOR_TILE(tile, k, slot)
+		{
 			const struct contact c = contact_at(layout->contacts, slot);
-			probes[k] = probe_contact(&tally, &c, impulse_load(x.impulses, slot), gather(x.records, ends_at(layout->ends, slot)), coulomb);
+			probes[k] = probe_contact(&tally, &c, impulse_load(x.impulses, slot),
+			                          gather(x.records, ends_at(layout->ends, slot)), coulomb);
 		}
-		FOR_TILE(tile, k, slot) {
+		FOR_TILE(tile, k, slot)
+		{
 			const struct contact c = contact_at(layout->contacts, slot);
 			solved[k] = cone_return(&c, probes[k].trial, probes[k].lift);
 		}
 		FOR_TILE(tile, k, slot)
-			tally_correction(&tally, contact_at(layout->contacts, slot).normal, impulse_load(x.impulses, slot), probes[k].block, solved[k]);
+		tally_correction(&tally, contact_at(layout->contacts, slot).normal,
+		                 impulse_load(x.impulses, slot), probes[k].block, solved[k]);
 	}
 	*sums = tally_sum(&tally);
 }

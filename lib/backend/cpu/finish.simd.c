@@ -38,18 +38,22 @@ static void commit(const struct ccp_layout *layout, size_t task, const void *imp
 		const struct ccp_span tile = tile_at(first, slots.end);
 		struct contact c[TILE / LANES];
 		struct triple exact[TILE / LANES];
-		FOR_TILE(tile, k, slot) {
+		FOR_TILE(tile, k, slot)
+		{
 			const struct picks picks = picks_of(contact_in + slot);
 			const struct contact own = gather_contact(&problem, &picks);
 			c[k].normal = own.normal;
 			c[k].arm = own.arm;
 			c[k].friction = own.friction;
 		}
-		FOR_TILE(tile, k, slot) {
-			const struct triple rough = single ? impulse_widen(impulses, slot) : impulse_load(impulses, slot);
+		FOR_TILE(tile, k, slot)
+		{
+			const struct triple rough =
+				single ? impulse_widen(impulses, slot) : impulse_load(impulses, slot);
 			exact[k] = cone_return(&c[k], parts_of(rough, c[k].normal), lane_of(0));
 		}
-		FOR_TILE(tile, k, slot) {
+		FOR_TILE(tile, k, slot)
+		{
 			scatter_vecs(solution, contact_in + slot, triple_scale(exact[k], unit));
 			scatter(records, ends_at(ends, slot), contact_load(&c[k], exact[k]));
 		}
@@ -91,27 +95,33 @@ CCP_INLINE void probe_lanes(struct gauge *g, size_t first, size_t count)
 		.normal = triple_scale(rows_load_vecs(p->normal + first, count), present),
 		.r = triple_scale(rows_load_vecs(p->r + first, count), lane_of(g->per_speed)),
 		.arm = rows_load_reals(p->arm + first, count),
-		.friction = p->friction ? rows_load_reals(p->friction + first, count) * present : lane_of(0),
+		.friction =
+			p->friction ? rows_load_reals(p->friction + first, count) * present : lane_of(0),
 	};
-	const struct triple impulse = triple_scale(rows_load_vecs(g->impulses + first, count), present * g->per_impulse);
-	g->lanes[(first - g->tile_start) / LANES] = (struct gauged){c.normal, impulse, c.friction,
+	const struct triple impulse =
+		triple_scale(rows_load_vecs(g->impulses + first, count), present * g->per_impulse);
+	g->lanes[(first - g->tile_start) / LANES] = (struct gauged){
+		c.normal, impulse, c.friction,
 		probe_contact(&g->tally, &c, impulse, gather(g->records, (struct ends){a, b}), p->coulomb)};
 }
 
 static void measure(const struct ccp_problem *problem, const vec3 *impulses, const void *records,
                     struct ccp_span contacts, struct ccp_measure *sums)
 {
-	struct gauge g = {*problem, impulses, records, 1 / problem->speed_unit, 1 / (problem->speed_unit * problem->mass_unit)};
+	struct gauge g = {*problem, impulses, records, 1 / problem->speed_unit,
+	                  1 / (problem->speed_unit * problem->mass_unit)};
 	for (g.tile_start = contacts.begin; g.tile_start < contacts.end; g.tile_start += TILE) {
 		const struct ccp_span tile = tile_at(g.tile_start, contacts.end);
 		struct triple solved[TILE / LANES];
 		FOR_LANES_OF(tile, probe_lanes, &g);
-		FOR_TILE(tile, k, row) {
+		FOR_TILE(tile, k, row)
+		{
 			const struct contact c = {.normal = g.lanes[k].normal, .friction = g.lanes[k].friction};
 			solved[k] = cone_return(&c, g.lanes[k].probe.trial, g.lanes[k].probe.lift);
 		}
 		FOR_TILE(tile, k, row)
-			tally_correction(&g.tally, g.lanes[k].normal, g.lanes[k].impulse, g.lanes[k].probe.block, solved[k]);
+		tally_correction(&g.tally, g.lanes[k].normal, g.lanes[k].impulse, g.lanes[k].probe.block,
+		                 solved[k]);
 	}
 	*sums = tally_sum(&g.tally);
 }

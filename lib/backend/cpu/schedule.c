@@ -122,7 +122,8 @@ static void deal_task(const struct dealer *d, size_t task)
 		next[colour] = at;
 		for (at += d->counts[task][colour]; at % CCP_BATCH; at++)
 			slots[at] = CCP_EMPTY_SLOT;
-		mark_runs(d->schedule->run + batches.begin + next[colour] / CCP_BATCH, (at - next[colour]) / CCP_BATCH);
+		mark_runs(d->schedule->run + batches.begin + next[colour] / CCP_BATCH,
+		          (at - next[colour]) / CCP_BATCH);
 	}
 	const uint8_t *colour = d->colour;
 	const uint64_t *keys = d->keys;

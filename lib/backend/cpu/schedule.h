@@ -36,7 +36,7 @@ struct ccp_schedule {
 	size_t level_start[CCP_MOST_LEVELS + 1]; /* tasks */
 	size_t *task_start;                      /* batches */
 	uint32_t *slots;                         /* the contact in each lane of each batch */
-	uint8_t *run; /* how many batches, from each on, share no body */
+	uint8_t *run;                            /* how many batches, from each on, share no body */
 	const struct ccp_pair *ends;             /* each contact's records */
 	struct ccp_hub *hubs;
 	size_t hub_count;

@@ -38,13 +38,16 @@ struct pass {
 };
 
 /* A task comes straight after those beneath it, while their bodies are still in cache. */
-static void run_subtree(const struct pass *pass, size_t level, size_t index) // NOLINT(misc-no-recursion)
+static void run_subtree(const struct pass *pass, size_t level,
+                        size_t index) // NOLINT(misc-no-recursion)
 {
 	const struct ccp_schedule *s = pass->schedule;
 	if (level > 0) {
-		const struct ccp_span children = ccp_span_at(index, ccp_level_width(s, level - 1), 1 << CCP_LEVEL_BITS);
+		const struct ccp_span children =
+			ccp_span_at(index, ccp_level_width(s, level - 1), 1 << CCP_LEVEL_BITS);
 		for (size_t k = 0; children.begin + k < children.end; k++)
-			run_subtree(pass, level - 1, pass->backwards ? children.end - 1 - k : children.begin + k);
+			run_subtree(pass, level - 1,
+			            pass->backwards ? children.end - 1 - k : children.begin + k);
 	}
 	pass->function(pass->context, s->level_start[level] + index);
 }
