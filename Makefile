@@ -5,6 +5,7 @@
 # make test-sanitize   the same under ASan and UBSan
 # make lint            format, static analysis and layers, after `make setup-lint`
 # make bench           the benchmark (BENCH=ARGUMENTS)
+# make gpu-check       a folder to take to a machine with a GPU, in build/gpu-check
 # make man             the man pages, in build/man
 # make man-options     rewrites each page's OPTIONS from its tool
 
@@ -17,7 +18,7 @@ COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # gcc's OpenMP runtime is linked statically, so that lib/base/threads.c can set it up in time.
 OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),,-l:libgomp.a)
-LDLIBS := -lyaml -lzstd -lxxhash $(OPENMP) -lm
+LDLIBS := -lyaml -lzstd -lxxhash $(OPENMP) -ldl -lm
 
 # A *.simd.c file is compiled once for each instruction set, and the choice is made at run time.
 # Before `make setup` there may be no compiler to ask.
@@ -103,18 +104,23 @@ test: all unit-tests
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # Linked as a shared library beside ASan, gcc's UBSan ignores the log_path that tests/run relies on.
+# The cuda-host module then takes both from the tool, and ASan must find libstdc++ as it starts.
+SANITIZE_LINK := -static-libasan -static-libubsan -rdynamic -Wl,--exclude-libs=libgomp.a \
+	-Wl,--no-as-needed -lstdc++
+
 test-sanitize: | $(SETUP)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='$(SANITIZE)' \
-		LDFLAGS='-static-libasan -static-libubsan' test
+		LDFLAGS='$(SANITIZE_LINK)' NVCC= THRUST='$(THRUST)' test
 
 STRICT := $(WARNINGS) -Werror -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wformat=2
 TIDY_ISA := $(or $(filter avx2,$(ISAS)),portable)
 
 lint: all
-	@$(MAKE) -s -k --no-print-directory BUILD=$(BUILD)/strict CC=gcc CFLAGS=-O2 WARNINGS='$(STRICT)' all
+	@$(MAKE) -s -k --no-print-directory BUILD=$(BUILD)/strict CC=gcc CFLAGS=-O2 WARNINGS='$(STRICT)' \
+		NVCC= THRUST='$(THRUST)' all
 	@TIDY_FLAGS='$(BASE_FLAGS)' SIMD_FLAGS='-DCCP_ISA=$(TIDY_ISA) $(ISA_FLAGS_$(TIDY_ISA))' \
-		.ci/lint $(CHECKS)
+		MODULE_FLAGS='$(if $(THRUST),$(subst ',,$(HOST_FLAGS)))' .ci/lint $(CHECKS)
 
 man: $(MAN_PAGES)
 
@@ -129,4 +135,5 @@ clean:
 	rm -rf $(BUILD)
 
 include lib/scene/builtin.mk
+include lib/backend/cuda/module.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,4 +1,4 @@
-# Loaded by every bats file. CCP_BUILD picks the build under test.
+# Loaded by every bats file. CCP_BUILD picks the build under test, and CCP_TEST_DEVICE the device.
 # shellcheck disable=SC2034,SC2154 # variables pass between this file, the tests and bats
 
 bats_require_minimum_version 1.5.0
@@ -10,7 +10,8 @@ SHARED=$ROOT/../shared
 PYTHON=${PYTHON:-/usr/bin/python3}
 export PATH=$BUILD/bin:$PATH
 export PYTHONPATH=$ROOT/examples:$ROOT/tests PYTHONDONTWRITEBYTECODE=1
-unset CCP_COMPRESS CCP_DEVICE CCP_ISA OMP_NUM_THREADS
+unset CCP_COMPRESS CCP_DEVICE CCP_DEVICE_MEMORY CCP_ISA CCP_SHUFFLE OMP_NUM_THREADS
+[[ -z ${CCP_TEST_DEVICE-} ]] || export CCP_DEVICE=$CCP_TEST_DEVICE CCP_SHUFFLE=1
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
@@ -19,6 +20,10 @@ setup() {
 
 needs_shared() {
 	[[ -d $SHARED ]] || skip "the outside data in ../shared is absent"
+}
+
+needs_module() {
+	[[ -f $BUILD/lib/ccp-$1.so ]] || skip "this build has no $1 module"
 }
 
 # refused STATUS TEXT COMMAND...: it exits with STATUS and prints only one line, on stderr, with TEXT.

@@ -41,9 +41,9 @@ group_is_gone() {
 }
 
 @test "the pipeline starts once, and gets the options in its environment" {
-	loop small -n 3 --threads 3 --device auto \
+	loop small -n 3 --threads 3 --device cpu \
 		'echo "$CCP_IN_LOOP $OMP_NUM_THREADS $CCP_DEVICE $#" >> seen; cat'
-	[[ $(< seen) == '1 3 auto 0' ]]
+	[[ $(< seen) == '1 3 cpu 0' ]]
 }
 
 @test "without bash, sh runs the pipeline" {

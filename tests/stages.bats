@@ -28,12 +28,9 @@ load physics
 	cat b.ccp a.ccp b.ccp | step | cmp - alone.ccp
 }
 
-@test "every stage refuses an empty input, and --device cuda by name" {
-	ccp-init ramp | ccp-collide | ccp-assemble | ccp-solve -o in.ccp
+@test "every stage refuses an empty input" {
 	for tool in ccp-collide ccp-assemble ccp-solve ccp-integrate; do
 		refused 1 'no frame' "$tool" < /dev/null
-		refused 1 cuda "$tool" --device cuda -i in.ccp
-		CCP_DEVICE=cuda refused 1 cuda "$tool" -i in.ccp
 	done
 }
 

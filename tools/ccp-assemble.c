@@ -1,9 +1,10 @@
 #include "assemble/assemble.h"
 #include "step/io.h"
 
-static bool assemble(struct ccp_frame *frame, void *config, struct ccp_error *err)
+static bool assemble(struct ccp_frame *frame, struct ccp_device *device, void *config,
+                     struct ccp_error *err)
 {
-	return ccp_assemble(frame, config, err);
+	return ccp_assemble(frame, device, config, err);
 }
 
 int main(int argc, char **argv)

@@ -1,10 +1,11 @@
 #include "collide/collide.h"
 #include "step/io.h"
 
-static bool collide(struct ccp_frame *frame, void *context, struct ccp_error *err)
+static bool collide(struct ccp_frame *frame, struct ccp_device *device, void *context,
+                    struct ccp_error *err)
 {
 	(void)context;
-	return ccp_collide(frame, err);
+	return ccp_collide(frame, device, err);
 }
 
 int main(int argc, char **argv)

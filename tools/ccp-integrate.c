@@ -1,10 +1,11 @@
 #include "integrate/integrate.h"
 #include "step/io.h"
 
-static bool integrate(struct ccp_frame *frame, void *context, struct ccp_error *err)
+static bool integrate(struct ccp_frame *frame, struct ccp_device *device, void *context,
+                      struct ccp_error *err)
 {
 	(void)context;
-	return ccp_integrate(frame, err);
+	return ccp_integrate(frame, device, err);
 }
 
 int main(int argc, char **argv)

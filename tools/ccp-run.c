@@ -34,9 +34,15 @@ int main(int argc, char **argv)
 	               CCP_STEPPER_GROUPS(&stepper),
 	               {ccp_timing_options, &io}},
 	};
-	const struct ccp_engine engine = {&stepper, open_stepper, close_stepper, step};
-	if (ccp_tool_start(&command, &io, argc, argv, &err) &&
+	if (!ccp_tool_start(&command, &io, argc, argv, &err))
+		return ccp_error_report(program, &err);
+
+	const struct ccp_engine engine = {&stepper, open_stepper, close_stepper, step,
+	                                  .device = &stepper.device};
+	stepper.timing = io.timing;
+	if (ccp_io_open_device(program, &io, &stepper.device, &err) &&
 	    ccp_drive(&engine, &schedule, &io, &err) && io.timing)
 		ccp_stepper_print_timing(&stepper, program, stderr);
+	ccp_device_close(&stepper.device);
 	return ccp_error_report(program, &err);
 }

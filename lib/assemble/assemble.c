@@ -37,23 +37,17 @@ static bool add_columns(struct ccp_frame *frame, bool post, struct ccp_error *er
 	       (!post || ccp_add(frame, CCP_CONTACT_POST_R, err));
 }
 
-bool ccp_assemble(struct ccp_frame *frame, const struct ccp_assemble_config *config,
-                  struct ccp_error *err)
+static bool assemble_on_host(struct ccp_frame *frame, const struct stabiliser *stabiliser,
+                             struct ccp_error *err)
 {
-	struct ccp_assemble_config settled = *config;
-	if (!ccp_frame_rewind(frame, CCP_COLLIDED, err) ||
-	    !ccp_settings_apply(frame, ccp_assemble_options, &settled, config->given, err))
-		return false;
 	const struct ccp_pair *rows = ccp_contact_rows(frame, err);
-	if (!rows || !add_columns(frame, settled.stabilisation == CCP_POST, err))
+	if (!rows || !add_columns(frame, stabiliser->kind == CCP_POST, err))
 		return false;
-
 	struct ccp_side *sides = make_sides(frame);
 	if (!sides)
 		return CCP_FAIL_MEMORY(err);
 	const struct ccp_assembler s = {
-		.stabiliser = {(enum ccp_stabilisation)settled.stabilisation, settled.push_out,
-	                   settled.recovery_speed, 1 / ccp_world_of(frame).time_step},
+		.stabiliser = *stabiliser,
 		.contacts = ccp_contacts_of(frame),
 		.rows = rows,
 		.sides = sides,
@@ -64,6 +58,23 @@ bool ccp_assemble(struct ccp_frame *frame, const struct ccp_assemble_config *con
 	for (size_t i = 0; i < ccp_span_count(s.contacts.count, SPAN); i++)
 		assemble(&s, ccp_span_at(i, s.contacts.count, SPAN));
 	free(sides);
-	ccp_frame_set_stage(frame, CCP_ASSEMBLED);
 	return true;
+}
+
+bool ccp_assemble(struct ccp_frame *frame, struct ccp_device *device,
+                  const struct ccp_assemble_config *config, struct ccp_error *err)
+{
+	struct ccp_assemble_config settled = *config;
+	if (!ccp_frame_rewind(frame, CCP_COLLIDED, err) ||
+	    !ccp_settings_apply(frame, ccp_assemble_options, &settled, config->given, err))
+		return false;
+	const struct stabiliser stabiliser = {(enum ccp_stabilisation)settled.stabilisation,
+	                                      settled.push_out, settled.recovery_speed,
+	                                      1 / ccp_world_of(frame).time_step};
+	const bool ok = device->module ? ccp_device_hold(device, frame) &&
+	                                     device->module->assemble(device->state, &stabiliser)
+	                               : assemble_on_host(frame, &stabiliser, err);
+	if (ok)
+		ccp_frame_set_stage(frame, CCP_ASSEMBLED);
+	return ok;
 }

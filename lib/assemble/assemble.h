@@ -1,7 +1,7 @@
 #pragma once
 
+#include "backend/device.h"
 #include "base/options.h"
-#include "frame/frame.h"
 #include "physics/stabiliser.h"
 
 struct ccp_assemble_config {
@@ -14,5 +14,5 @@ struct ccp_assemble_config {
 extern const struct ccp_option ccp_assemble_options[];
 
 /* Gives each contact its friction and its part of r. */
-bool ccp_assemble(struct ccp_frame *frame, const struct ccp_assemble_config *config,
-                  struct ccp_error *err);
+bool ccp_assemble(struct ccp_frame *frame, struct ccp_device *device,
+                  const struct ccp_assemble_config *config, struct ccp_error *err);

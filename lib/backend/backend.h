@@ -16,6 +16,17 @@ struct ccp_problem {
 	const double *friction; /* NULL for none */
 	bool coulomb;           /* Coulomb's law, not its convex relaxation */
 	double speed_unit, mass_unit;
+	/* On a device the pointers above are NULL, and this says which of its problems is meant. */
+	struct {
+		void *state;
+		bool frictionless, positions;
+	} resident;
+};
+
+/* What the units are chosen from. */
+struct ccp_survey {
+	double mass, least_mass, greatest_mass, radius; /* over bodies */
+	double closing, closing_count; /* squared speeds, over the contacts that need an impulse */
 };
 
 /* The metric that a contact's step divides by and projects in. */
@@ -34,6 +45,7 @@ struct ccp_update {
 	enum ccp_metric metric;
 	/* Project in the metric even under Coulomb's law, with the term that `shift` froze. */
 	bool shifted;
+	bool unheard; /* the sums are not wanted, so a device need not be waited for */
 };
 
 /* Sums over an update, with d = to − y. */
@@ -54,7 +66,8 @@ struct ccp_measure {
 	double work;            /* γᵀr */
 };
 
-/* In the frame's own units. The velocities are the changes that the impulses cause. */
+/* In the frame's own units. The velocities are the changes that the impulses cause. A device
+ * keeps all but the measure to itself. */
 struct ccp_solution {
 	vec3 *impulse;
 	vec3 *velocity, *spin; /* made by `finish`; the caller frees them */
@@ -67,10 +80,16 @@ struct ccp_request {
 	bool single; /* precision */
 	int iterates;
 	bool descends, shifts; /* whether those passes will be used */
-	const vec3 *start;     /* the impulses of iterate 0; NULL for zeros */
+	bool warm;             /* iterate 0 starts from the solution's impulses, not from zeros */
+	const vec3 *start;     /* those impulses */
 };
 
 struct ccp_backend {
+	/* The sums and the residual are worth waiting for once in so many iterations. */
+	int stride;
+	/* False if memory runs out. */
+	bool (*survey)(const struct ccp_problem *problem, struct ccp_survey *survey);
+
 	/* NULL if memory runs out. The problem must outlive the device. */
 	void *(*open)(const struct ccp_problem *problem, const struct ccp_request *request);
 	void (*close)(void *device);

@@ -1,6 +1,8 @@
 /* Counter-based random numbers: a draw depends on the seed and its index alone. */
 #pragma once
 
+#include "base/vec.h"
+
 #include <stdint.h>
 
 struct ccp_random {
@@ -8,7 +10,7 @@ struct ccp_random {
 };
 
 /* The SplitMix64 finaliser: a bijection that spreads every bit. */
-static inline uint64_t ccp_mix(uint64_t bits)
+CCP_INLINE uint64_t ccp_mix(uint64_t bits)
 {
 	bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
 	bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;

@@ -1,5 +1,7 @@
 #include "collide/bins.h"
 
+#include "backend/cpu/sort.h"
+
 #include <stdlib.h>
 
 enum { LEAVES_A_BIN = 64 };
@@ -33,6 +35,13 @@ bool ccp_bin_merge(struct ccp_bin *bin, const uint64_t *links, size_t count)
 		merged[old + k] = links[k];
 	}
 	return true;
+}
+
+bool ccp_bin_take(struct ccp_bin *bin, const struct ccp_pairs *links)
+{
+	const size_t begin = ccp_lower_bound(links->at, links->count, bin->bodies.begin << 32);
+	const size_t end = ccp_lower_bound(links->at, links->count, bin->bodies.end << 32);
+	return begin == end || ccp_bin_merge(bin, links->at + begin, end - begin);
 }
 
 void ccp_bins_number(const struct ccp_bins *bins, size_t *starts)

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-static bool find_contacts(struct ccp_frame *frame, const uint32_t *seam,
+static bool find_contacts(struct ccp_frame *frame, struct ccp_device *device, const uint32_t *seam,
                           struct ccp_contact_index *index, struct ccp_error *err)
 {
 	struct ccp_envelope envelope;
@@ -17,8 +17,8 @@ static bool find_contacts(struct ccp_frame *frame, const uint32_t *seam,
 	          (envelope.surely_tame || ccp_check_runaway(frame, err));
 	if (ok) {
 		ccp_walls_push(frame, &envelope);
-		const bool linked =
-			ccp_links_find(&bins, &envelope, seam) && ccp_walls_link(frame, &envelope, &bins);
+		const bool linked = ccp_links_find(&bins, &envelope, seam, device) &&
+		                    ccp_walls_link(frame, &envelope, &bins);
 		ok = linked ? ccp_contacts_make(frame, &envelope, &bins, index, err) : CCP_FAIL_MEMORY(err);
 	}
 	ccp_bins_free(&bins);
@@ -26,8 +26,8 @@ static bool find_contacts(struct ccp_frame *frame, const uint32_t *seam,
 	return ok;
 }
 
-static bool sort_and_find(struct ccp_frame *frame, const struct ccp_legacy *legacy,
-                          struct ccp_error *err)
+static bool sort_and_find(struct ccp_frame *frame, struct ccp_device *device,
+                          const struct ccp_legacy *legacy, struct ccp_error *err)
 {
 	const struct ccp_bodies bodies = ccp_bodies_of(frame);
 	struct ccp_contact_index index = {0};
@@ -38,7 +38,7 @@ static bool sort_and_find(struct ccp_frame *frame, const struct ccp_legacy *lega
 		!pool.failed && ccp_morton_order(bodies.position, bodies.id, bodies.count, order, seam);
 	const bool ok = (sorted || CCP_FAIL_MEMORY(err)) &&
 	                ccp_table_reorder(&frame->tables[CCP_BODIES], order, err) &&
-	                find_contacts(frame, seam, &index, err) &&
+	                find_contacts(frame, device, seam, &index, err) &&
 	                ccp_legacy_bequeath(legacy, order, index, frame, err);
 	free(index.first);
 	free(index.other);
@@ -46,16 +46,41 @@ static bool sort_and_find(struct ccp_frame *frame, const struct ccp_legacy *lega
 	return ok;
 }
 
-bool ccp_collide(struct ccp_frame *frame, struct ccp_error *err)
+/* A device, if there is one, only searches for pairs. */
+static bool collide_on_host(struct ccp_frame *frame, struct ccp_device *device,
+                            struct ccp_error *err)
+{
+	struct ccp_legacy legacy;
+	const bool ok =
+		ccp_legacy_take(&legacy, frame, err) && sort_and_find(frame, device, &legacy, err);
+	ccp_legacy_free(&legacy);
+	return ok;
+}
+
+static bool collide_on_device(struct ccp_frame *frame, struct ccp_device *device,
+                              struct ccp_error *err)
+{
+	if (!device->holds && !(ccp_check_runaway(frame, err) && ccp_device_hold(device, frame)))
+		return false;
+	if (device->module->collide(device->state)) {
+		*(double *)ccp_get(frame, CCP_WORLD_IMPULSE_STEP) = ccp_world_of(frame).time_step;
+		return true;
+	}
+	if (!device->may_split || !device->module->ran_out_of_memory(device->state))
+		return false;
+	*err = (struct ccp_error){0};
+	device->holds = false;
+	device->has_split = true;
+	return collide_on_host(frame, device, err);
+}
+
+bool ccp_collide(struct ccp_frame *frame, struct ccp_device *device, struct ccp_error *err)
 {
 	if (ccp_rows(frame, CCP_WALLS) > CCP_MOST_ROWS / WALL_FEATURES)
 		return CCP_FAIL(err, "%zu walls are too many", ccp_rows(frame, CCP_WALLS));
-	if (!ccp_frame_rewind(frame, CCP_AT_START, err))
+	if (!ccp_frame_rewind(frame, CCP_AT_START, err) ||
+	    !(device->module ? collide_on_device : collide_on_host)(frame, device, err))
 		return false;
-	struct ccp_legacy legacy;
-	const bool ok = ccp_legacy_take(&legacy, frame, err) && sort_and_find(frame, &legacy, err);
-	ccp_legacy_free(&legacy);
-	if (ok)
-		ccp_frame_set_stage(frame, CCP_COLLIDED);
-	return ok;
+	ccp_frame_set_stage(frame, CCP_COLLIDED);
+	return true;
 }

@@ -1,6 +1,7 @@
 #include "collide/links.h"
 
 #include "backend/cpu/sort.h"
+#include "collide/boxes.h"
 #include "collide/shoves.h"
 #include "collide/spread.h"
 
@@ -12,6 +13,7 @@ enum { SPAN = 1024 };
 struct finder {
 	struct ccp_bins *bins;
 	struct ccp_envelope *envelope;
+	const struct ccp_device *device;
 	struct ccp_tree tree;
 	ccp_tree_search *search;
 	ccp_links_measure *measure;
@@ -59,11 +61,14 @@ static bool set_growth(struct finder *f)
 static bool search_bin(const struct finder *f, struct ccp_bin *bin)
 {
 	enum { USUAL_LINKS_A_BODY = 4 };
-	if (!ccp_reserve(&bin->links.at, &bin->links.capacity,
-	                 USUAL_LINKS_A_BODY * (bin->bodies.end - bin->bodies.begin),
-	                 sizeof(uint64_t)) ||
-	    !f->search(&f->tree, bin->leaves, &bin->links))
-		return false;
+	return ccp_reserve(&bin->links.at, &bin->links.capacity,
+	                   USUAL_LINKS_A_BODY * (bin->bodies.end - bin->bodies.begin),
+	                   sizeof(uint64_t)) &&
+	       f->search(&f->tree, bin->leaves, &bin->links);
+}
+
+static bool measure_bin(const struct finder *f, struct ccp_bin *bin)
+{
 	bin->room = malloc((bin->links.count + 1) * sizeof *bin->room);
 	if (bin->room)
 		f->measure(f->envelope, bin->links.at, bin->links.count, bin->room);
@@ -72,10 +77,14 @@ static bool search_bin(const struct finder *f, struct ccp_bin *bin)
 
 static bool search_first(struct finder *f)
 {
+	const bool on_device = f->device->module != NULL;
+	if (on_device && !ccp_boxes_search(f->device, &f->tree, f->bins))
+		return false;
 	size_t failures = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : failures) if (f->bins->count > 1)
 	for (size_t i = 0; i < f->bins->count; i++)
-		failures += !search_bin(f, &f->bins->at[i]);
+		failures +=
+			!(on_device || search_bin(f, &f->bins->at[i])) || !measure_bin(f, &f->bins->at[i]);
 	return failures == 0;
 }
 
@@ -157,13 +166,11 @@ static bool finish_bin(struct ccp_bin *bin, const float *margin, const struct cc
 	keep_within(margin, bin->room, &bin->links);
 	free(bin->room);
 	bin->room = NULL;
-	const size_t begin = ccp_lower_bound(late->at, late->count, bin->bodies.begin << 32);
-	const size_t end = ccp_lower_bound(late->at, late->count, bin->bodies.end << 32);
-	if (begin == end)
-		return true;
-	if (!ccp_bin_merge(bin, late->at + begin, end - begin))
+	const size_t early = bin->links.count;
+	if (!ccp_bin_take(bin, late))
 		return false;
-	drop_repeats(&bin->links);
+	if (bin->links.count > early)
+		drop_repeats(&bin->links);
 	return true;
 }
 
@@ -200,7 +207,8 @@ static bool find(struct finder *f)
 	return finish_bins(f);
 }
 
-bool ccp_links_find(struct ccp_bins *bins, struct ccp_envelope *envelope, const uint32_t *seam)
+bool ccp_links_find(struct ccp_bins *bins, struct ccp_envelope *envelope, const uint32_t *seam,
+                    const struct ccp_device *device)
 {
 	const size_t bodies = envelope->bodies.count;
 	*bins = (struct ccp_bins){0};
@@ -209,6 +217,7 @@ bool ccp_links_find(struct ccp_bins *bins, struct ccp_envelope *envelope, const 
 	struct finder f = {
 		.bins = bins,
 		.envelope = envelope,
+		.device = device,
 		.search = CCP_PICK_ISA(ccp_tree_search),
 		.measure = CCP_PICK_ISA(ccp_links_measure),
 		.web = {envelope},

@@ -3,7 +3,6 @@
 
 #include "backend/cpu/lanes.h"
 #include "frame/ids.h"
-#include "frame/schema.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +15,7 @@ bool ccp_legacy_take(struct ccp_legacy *legacy, struct ccp_frame *frame, struct 
 	legacy->rows = ccp_release(frame, CCP_CONTACT_ROWS);
 	legacy->feature = ccp_release(frame, CCP_CONTACT_FEATURE);
 	legacy->impulse = ccp_release(frame, CCP_CONTACT_IMPULSE);
-	for (enum ccp_field field = 0; field < CCP_FIELDS; field++)
-		if (ccp_fields[field].table == CCP_CONTACTS)
-			free(ccp_release(frame, field));
-	legacy->table = frame->tables[CCP_CONTACTS];
-	frame->tables[CCP_CONTACTS] = (struct ccp_table){0};
+	legacy->table = ccp_take_user_columns(frame, CCP_CONTACTS);
 	return true;
 }
 

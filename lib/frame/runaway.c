@@ -11,8 +11,8 @@ bool ccp_check_runaway(const struct ccp_frame *frame, struct ccp_error *err)
 	const double h = world.time_step;
 	const vec3 fall = vec_scale(world.gravity, h);
 	for (size_t i = 0; i < bodies.count; i++)
-		if (!ccp_surely_tame(&fall, 1, h) || !ccp_surely_tame(&bodies.position[i], 1, 1) ||
-		    !ccp_surely_tame(&bodies.velocity[i], 1, h) || !ccp_surely_tame(&bodies.spin[i], 1, h))
+		if (!ccp_is_tame(fall, h) ||
+		    !ccp_body_is_tame(bodies.position[i], bodies.velocity[i], bodies.spin[i], h))
 			return CCP_FAIL(err,
 			                "step %" PRId64 ": body %" PRId64 " (%s) has blown up: its position or "
 			                "velocity is NaN or beyond %g",

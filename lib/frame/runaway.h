@@ -6,9 +6,20 @@
 /* Past this, squares and cubes overflow. */
 #define CCP_RUNAWAY 1e100
 
+CCP_INLINE bool ccp_is_tame(vec3 v, double time_step)
+{
+	return (fabs(v.x) + fabs(v.y) + fabs(v.z)) * real_max(time_step, 1) < CCP_RUNAWAY;
+}
+
+CCP_INLINE bool ccp_body_is_tame(vec3 position, vec3 velocity, vec3 spin, double time_step)
+{
+	return ccp_is_tame(position, 1) && ccp_is_tame(velocity, time_step) &&
+	       ccp_is_tame(spin, time_step);
+}
+
 /* Whether the vectors, also when multiplied by the time step, are within bounds all together. A sum
  * is quick, and a NaN spoils it. */
-CCP_INLINE bool ccp_surely_tame(const vec3 *vectors, size_t count, double time_step)
+static inline bool ccp_surely_tame(const vec3 *vectors, size_t count, double time_step)
 {
 	const double *values = (const double *)vectors;
 	double sum = 0;

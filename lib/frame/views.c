@@ -2,6 +2,8 @@
 
 #include "frame/schema.h"
 
+#include <stdlib.h>
+
 struct ccp_world ccp_world_of(const struct ccp_frame *frame)
 {
 	return (struct ccp_world){
@@ -82,6 +84,16 @@ bool ccp_outcome_record(struct ccp_frame *frame, const struct ccp_outcome *outco
 	*(double *)ccp_get(frame, CCP_OUTCOME_OBJECTIVE) = outcome->objective;
 	*(int32_t *)ccp_get(frame, CCP_OUTCOME_CONVERGED) = outcome->converged;
 	return true;
+}
+
+struct ccp_table ccp_take_user_columns(struct ccp_frame *frame, enum ccp_table_id table)
+{
+	for (enum ccp_field field = 0; field < CCP_FIELDS; field++)
+		if (ccp_fields[field].table == table)
+			free(ccp_release(frame, field));
+	const struct ccp_table rest = frame->tables[table];
+	frame->tables[table] = (struct ccp_table){0};
+	return rest;
 }
 
 bool ccp_table_create(struct ccp_frame *frame, enum ccp_table_id table, size_t rows,

@@ -50,6 +50,10 @@ bool ccp_outcome_of(const struct ccp_frame *frame, struct ccp_outcome *outcome);
 bool ccp_outcome_record(struct ccp_frame *frame, const struct ccp_outcome *outcome,
                         struct ccp_error *err);
 
+/* Takes a known table out of the frame, and returns what is left of it without the library's
+ * columns. */
+struct ccp_table ccp_take_user_columns(struct ccp_frame *frame, enum ccp_table_id table);
+
 /* Restarts a known table with `rows` uninitialised rows of the columns that it must have at the
  * start of a step. Text columns are left to ccp_add_texts. */
 bool ccp_table_create(struct ccp_frame *frame, enum ccp_table_id table, size_t rows,

@@ -116,7 +116,7 @@ static void put_table(struct directory *directory, const struct ccp_table *table
 		put_name(directory, c->name);
 		put_number(directory, c->type);
 		put_number(directory, c->width);
-		for (size_t row = 0; row < table->rows; row += (*next)++->rows) {
+		for (size_t row = 0; *next && row < table->rows; row += (*next)++->rows) {
 			put_number(directory, (*next)->rows);
 			put_number(directory, (*next)->codec);
 			put_number(directory, (*next)->stored_bytes);

@@ -13,14 +13,9 @@ static double next_time(const struct ccp_frame *frame, double time_step)
 	return frame->time == steps * time_step ? (steps + 1) * time_step : frame->time + time_step;
 }
 
-bool ccp_integrate(struct ccp_frame *frame, struct ccp_error *err)
+/* False if a body may have run away. */
+static bool move_on_host(struct ccp_frame *frame, double h)
 {
-	if (!ccp_frame_rewind(frame, CCP_SOLVED, err))
-		return false;
-	const double h = ccp_world_of(frame).time_step;
-	if (frame->step == INT64_MAX || !isfinite(next_time(frame, h)))
-		return CCP_FAIL(err, "the clock cannot advance any further");
-
 	enum { SPAN = 256 };
 	const struct ccp_bodies bodies = ccp_bodies_of(frame);
 	const vec3 *correction = ccp_get(frame, CCP_BODY_CORRECTION);
@@ -29,7 +24,23 @@ bool ccp_integrate(struct ccp_frame *frame, struct ccp_error *err)
 #pragma omp parallel for reduction(| : runaway) if (bodies.count > 4096)
 	for (size_t i = 0; i < ccp_span_count(bodies.count, SPAN); i++)
 		runaway |= !move(&bodies, correction, ccp_span_at(i, bodies.count, SPAN), h);
-	if (runaway && !ccp_check_runaway(frame, err))
+	return !runaway;
+}
+
+bool ccp_integrate(struct ccp_frame *frame, struct ccp_device *device, struct ccp_error *err)
+{
+	if (!ccp_frame_rewind(frame, CCP_SOLVED, err))
+		return false;
+	const double h = ccp_world_of(frame).time_step;
+	if (frame->step == INT64_MAX || !isfinite(next_time(frame, h)))
+		return CCP_FAIL(err, "the clock cannot advance any further");
+
+	bool tame = false;
+	if (!device->module)
+		tame = move_on_host(frame, h);
+	else if (!ccp_device_hold(device, frame) || !device->module->integrate(device->state, &tame))
+		return false;
+	if (!tame && !(ccp_device_fetch(device, frame) && ccp_check_runaway(frame, err)))
 		return false;
 	frame->time = next_time(frame, h);
 	frame->step++;

@@ -6,22 +6,20 @@ static const double share_of_fall_speed = 1e-3; /* of sqrt(gravity x radius) */
 static const double radii_a_step = 1e-5;        /* the only scale there is without gravity */
 static const double share_of_weight = 1e-3;
 
-struct totals {
-	double mean_radius, rms_speed, mass;
-};
-
-static struct totals total_bodies(const struct ccp_bodies *bodies)
+static struct ccp_rest_sums sum_on_host(const struct ccp_frame *frame)
 {
-	double radii = 0;
-	double squares = 0;
-	double mass = 0;
-	for (size_t i = 0; i < bodies->count; i++) {
-		radii += bodies->radius[i];
-		squares += vec_dot(bodies->velocity[i], bodies->velocity[i]);
-		mass += bodies->mass[i];
+	const struct ccp_bodies bodies = ccp_bodies_of(frame);
+	const struct ccp_contacts contacts = ccp_contacts_of(frame);
+	struct ccp_rest_sums sums = {0};
+	for (size_t i = 0; i < bodies.count; i++) {
+		sums.radius += bodies.radius[i];
+		sums.squared_speed += vec_dot(bodies.velocity[i], bodies.velocity[i]);
+		sums.mass += bodies.mass[i];
 	}
-	const double count = (double)bodies->count;
-	return (struct totals){radii / count, sqrt(squares / count), mass};
+	for (size_t i = 0; i < contacts.count; i++)
+		if (contacts.a[i] < 0)
+			sums.wall_impulse = vec_add(sums.wall_impulse, contacts.impulse[i]);
+	return sums;
 }
 
 static double speed_limit(const struct ccp_world *world, double radius)
@@ -32,27 +30,26 @@ static double speed_limit(const struct ccp_world *world, double radius)
 }
 
 /* Speed alone would pass a body that has just been let go, or is at the top of its flight. */
-static bool is_carried(const struct ccp_frame *frame, const struct ccp_world *world, double mass)
+static bool is_carried(const struct ccp_rest_sums *sums, const struct ccp_world *world)
 {
-	const vec3 fall = vec_scale(world->gravity, mass * world->impulse_step);
-	const struct ccp_contacts contacts = ccp_contacts_of(frame);
-	if (!contacts.impulse || vec_is_zero(fall))
-		return false;
-	vec3 net = fall;
-	for (size_t i = 0; i < contacts.count; i++)
-		if (contacts.a[i] < 0)
-			net = vec_add(net, contacts.impulse[i]);
-	return vec_length(net) <= share_of_weight * vec_length(fall);
+	const vec3 fall = vec_scale(world->gravity, sums->mass * world->impulse_step);
+	return !vec_is_zero(fall) &&
+	       vec_length(vec_add(fall, sums->wall_impulse)) <= share_of_weight * vec_length(fall);
 }
 
-bool ccp_at_rest(const struct ccp_frame *frame, double speed)
+bool ccp_at_rest(const struct ccp_frame *frame, const struct ccp_device *device, double speed)
 {
-	const struct ccp_bodies bodies = ccp_bodies_of(frame);
-	if (bodies.count == 0)
+	const double count = (double)ccp_rows(frame, CCP_BODIES);
+	if (count == 0)
 		return true;
-	const struct ccp_world world = ccp_world_of(frame);
-	const struct totals totals = total_bodies(&bodies);
-	if (totals.rms_speed > (speed > 0 ? speed : speed_limit(&world, totals.mean_radius)))
+	struct ccp_rest_sums sums;
+	if (!device || !device->holds)
+		sums = sum_on_host(frame);
+	else if (!device->module->sum_for_rest(device->state, &sums))
 		return false;
-	return vec_is_zero(world.gravity) || is_carried(frame, &world, totals.mass);
+	const struct ccp_world world = ccp_world_of(frame);
+	if (sqrt(sums.squared_speed / count) >
+	    (speed > 0 ? speed : speed_limit(&world, sums.radius / count)))
+		return false;
+	return vec_is_zero(world.gravity) || is_carried(&sums, &world);
 }

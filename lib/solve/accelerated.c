@@ -43,13 +43,20 @@ static void change_gait(struct state *s)
 	s->least_before = s->least;
 }
 
+static void drop_momentum(struct state *s)
+{
+	s->age = 0;
+	s->least = (double)INFINITY;
+}
+
 static void judge(struct state *s, const struct ccp_sums *sums, double growth)
 {
-	s->least = s->age > 0 ? real_min(s->least, sums->correction) : sums->correction;
+	s->least = real_min(s->least, sums->correction);
 	const bool unstable = sums->correction > growth * s->least;
 	if (unstable)
 		change_gait(s);
-	s->age = unstable || sums->reversal > 0 ? 0 : s->age + 1;
+	if (unstable || sums->reversal > 0)
+		drop_momentum(s);
 }
 
 static void iterate(struct ccp_work *work)
@@ -64,13 +71,19 @@ static void iterate(struct ccp_work *work)
 		.step = s->started ? real_min(work->omega, gaits[s->gait].longest_step) : 1,
 		.smoothing = 1,
 		.metric = CCP_METRIC_BLOCK,
+		.unheard = work->unwatched,
 	};
 	const struct ccp_sums sums = work->backend->sweep(work->device, &update);
-	work->correction = sums.correction;
 	work->before = work->now;
 	work->now = update.to;
+	s->age++;
+	if (update.unheard)
+		return;
+	work->correction = sums.correction;
 	if (s->started)
 		judge(s, &sums, work->coulomb ? COULOMB_GROWTH : CONVEX_GROWTH);
+	else
+		drop_momentum(s);
 	s->started = true;
 }
 

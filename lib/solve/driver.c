@@ -99,6 +99,8 @@ static bool iterate_until(struct run *run, int64_t limit, struct ccp_error *err)
 {
 	const int64_t first = run->iterations;
 	for (int64_t next_check = 0; run->iterations < limit;) {
+		run->work.unwatched =
+			run->iterations > first && (run->iterations + 1) % run->work.backend->stride != 0;
 		run->solver->iterate(&run->work);
 		if (run->iterations == first)
 			choose_goal(run);
@@ -106,7 +108,7 @@ static bool iterate_until(struct run *run, int64_t limit, struct ccp_error *err)
 			refresh(&run->work);
 		if (isnan(run->work.correction))
 			break;
-		if (run->iterations >= next_check && may_have_converged(run)) {
+		if (!run->work.unwatched && run->iterations >= next_check && may_have_converged(run)) {
 			if (has_converged(run))
 				break;
 			next_check = run->iterations + 2 + run->iterations / 16;
@@ -130,11 +132,13 @@ static bool solve_in(struct run *run, bool single, int64_t limit, struct ccp_sol
 		.iterates = run->solver->iterates,
 		.descends = run->solver->descends,
 		.shifts = run->solver->shifts && job->problem.coulomb,
-		.start = job->config.cold && run->iterations == 0 ? NULL : solution->impulse,
+		.warm = !job->config.cold || run->iterations > 0,
+		.start = solution->impulse,
 	};
 	struct ccp_work *work = &run->work;
 	work->now = work->before = 0;
 	work->correction = (double)INFINITY;
+	work->wary = false;
 	work->state = calloc(1, run->solver->state_size + 1);
 	work->device = work->state ? work->backend->open(&job->problem, &request) : NULL;
 
@@ -171,12 +175,14 @@ static bool solve_in_any_precision(struct run *run, struct ccp_solution *solutio
 	return solve_in(run, false, config->max_iter, solution, err);
 }
 
-static bool solve_nothing(size_t bodies, struct ccp_solution *solution, struct ccp_outcome *outcome,
-                          struct ccp_error *err)
+static bool solve_nothing(const struct ccp_problem *problem, struct ccp_solution *solution,
+                          struct ccp_outcome *outcome, struct ccp_error *err)
 {
 	*outcome = (struct ccp_outcome){.converged = true};
-	solution->velocity = calloc(bodies + 1, sizeof(vec3));
-	solution->spin = calloc(bodies + 1, sizeof(vec3));
+	if (problem->resident.state)
+		return true;
+	solution->velocity = calloc(problem->bodies + 1, sizeof(vec3));
+	solution->spin = calloc(problem->bodies + 1, sizeof(vec3));
 	return (solution->velocity && solution->spin) || CCP_FAIL_MEMORY(err);
 }
 
@@ -184,12 +190,12 @@ bool ccp_job_run(struct ccp_job *job, struct ccp_solution *solution, struct ccp_
                  struct ccp_error *err)
 {
 	if (job->problem.contacts == 0)
-		return solve_nothing(job->problem.bodies, solution, outcome, err);
+		return solve_nothing(&job->problem, solution, outcome, err);
 	const struct ccp_solver *solver = ccp_solvers[job->config.solver];
 	struct run run = {
 		.job = job,
 		.solver = solver,
-		.work = {.backend = &ccp_cpu_backend,
+		.work = {.backend = job->backend,
 	             .coulomb = job->problem.coulomb,
 	             .omega = job->config.omega > 0 ? job->config.omega : solver->omega,
 	             .lambda = job->config.lambda},

@@ -6,6 +6,7 @@
 #include "solve/solve.h"
 
 struct ccp_job {
+	const struct ccp_backend *backend;
 	struct ccp_problem problem; /* the driver sets its units */
 	struct ccp_solve_config config;
 	double gravity_speed; /* h |g| */

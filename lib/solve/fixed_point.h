@@ -12,18 +12,22 @@ static inline struct ccp_update ccp_fixed_point_update(const struct ccp_work *wo
 		.step = work->omega,
 		.smoothing = work->lambda,
 		.metric = CCP_METRIC_TRACE,
+		.unheard = work->unwatched && !work->wary,
 	};
 }
 
 /* The paper's condition A3 is dᵀ((λωB)⁻¹ + K − N/2)d > 0. `coupling` is dᵀ(N − 2K)d. An iteration
  * that breaks it may diverge: it is thrown away, and ω is halved. */
-static inline void ccp_fixed_point_judge(struct ccp_work *work, const struct ccp_sums *sums,
-                                         double coupling)
+static inline void ccp_fixed_point_judge(struct ccp_work *work, const struct ccp_update *update,
+                                         const struct ccp_sums *sums, double coupling)
 {
-	if (!(sums->change / (work->lambda * work->omega) >= coupling / 2)) {
-		work->omega /= 2;
-		return;
+	if (!update->unheard) {
+		work->wary = !(sums->change / (work->lambda * work->omega) >= coupling / 2);
+		if (work->wary) {
+			work->omega /= 2;
+			return;
+		}
+		work->correction = sums->correction;
 	}
-	work->now = work->before = 1 - work->now;
-	work->correction = sums->correction;
+	work->now = work->before = update->to;
 }

@@ -5,7 +5,7 @@ static void iterate(struct ccp_work *work)
 {
 	const struct ccp_update update = ccp_fixed_point_update(work);
 	const struct ccp_sums sums = work->backend->descend(work->device, &update);
-	ccp_fixed_point_judge(work, &sums, sums.energy);
+	ccp_fixed_point_judge(work, &update, &sums, sums.energy);
 }
 
 const struct ccp_solver ccp_jacobi = {

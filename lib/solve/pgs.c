@@ -6,7 +6,7 @@ static void iterate(struct ccp_work *work)
 {
 	const struct ccp_update update = ccp_fixed_point_update(work);
 	const struct ccp_sums sums = work->backend->sweep(work->device, &update);
-	ccp_fixed_point_judge(work, &sums, sums.own);
+	ccp_fixed_point_judge(work, &update, &sums, sums.own);
 }
 
 const struct ccp_solver ccp_pgs = {

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
+#include "physics/motion.h"
 
 #include <stdlib.h>
 
@@ -15,8 +16,7 @@ static void set_end_gaps(const struct ccp_problem *p, const double *post_r, cons
 		const struct ccp_pair rows = p->rows[c];
 		const vec3 relative =
 			rows.a < p->bodies ? vec_sub(change[rows.b], change[rows.a]) : change[rows.b];
-		r[c] =
-			vec_scale(p->normal[c], vec_dot(vec_add(p->r[c], relative), p->normal[c]) + post_r[c]);
+		r[c] = end_gap_speed(p->normal[c], p->r[c], relative, post_r[c]);
 	}
 }
 
@@ -32,6 +32,33 @@ static bool store_correction(struct ccp_frame *frame, const struct ccp_job *job,
 	return true;
 }
 
+static bool solve_positions(struct ccp_job *job, struct ccp_solution *solution,
+                            struct ccp_outcome *outcome, struct ccp_error *err)
+{
+	job->problem.friction = NULL;
+	job->problem.resident.frictionless = job->problem.resident.positions = true;
+	job->problem.coulomb = false;
+	job->history = NULL;
+	job->config.cold = true;
+	struct ccp_outcome own = {0};
+	if (!ccp_job_run(job, solution, &own, err))
+		return false;
+	outcome->iterations += own.iterations;
+	outcome->converged &= own.converged;
+	outcome->residual = real_max(outcome->residual, own.residual);
+	return true;
+}
+
+bool ccp_post_stabilise_on(const struct ccp_device *device, const struct ccp_job *solved,
+                           struct ccp_outcome *outcome, struct ccp_error *err)
+{
+	struct ccp_job job = *solved;
+	struct ccp_solution solution = {0};
+	return device->module->pose_positions(device->state) &&
+	       solve_positions(&job, &solution, outcome, err) &&
+	       device->module->take_correction(device->state);
+}
+
 bool ccp_post_stabilise(struct ccp_frame *frame, const struct ccp_job *solved, const vec3 *change,
                         struct ccp_outcome *outcome, struct ccp_error *err)
 {
@@ -44,20 +71,11 @@ bool ccp_post_stabilise(struct ccp_frame *frame, const struct ccp_job *solved, c
 		.impulse = ccp_pool_take(&pool, solved->problem.contacts, sizeof(vec3))};
 	struct ccp_job job = *solved;
 	job.problem.r = r;
-	job.problem.friction = NULL;
-	job.problem.coulomb = false;
-	job.history = NULL;
-	job.config.cold = true;
-
-	struct ccp_outcome own = {0};
 	if (!pool.failed)
 		set_end_gaps(&solved->problem, post_r, change, r);
 	const bool ok = (!pool.failed || CCP_FAIL_MEMORY(err)) &&
-	                ccp_job_run(&job, &solution, &own, err) &&
+	                solve_positions(&job, &solution, outcome, err) &&
 	                store_correction(frame, &job, solution.velocity, err);
-	outcome->iterations += own.iterations;
-	outcome->converged &= own.converged;
-	outcome->residual = real_max(outcome->residual, own.residual);
 	free(solution.velocity);
 	free(solution.spin);
 	ccp_pool_release(&pool);

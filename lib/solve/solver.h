@@ -13,7 +13,9 @@ struct ccp_work {
 	int now;           /* the iterate that holds the answer so far; 0 at the start */
 	int before;        /* the other iterate that the solver still needs, or `now` */
 	double correction; /* of the last update: it tells the driver when measuring is worth while */
-	void *state;       /* the solver's own, zeroed at the start */
+	bool unwatched; /* the driver will not look at this iteration, so its update may go unheard */
+	bool wary;      /* the last iteration was thrown away */
+	void *state;    /* the solver's own, zeroed at the start */
 };
 
 struct ccp_solver {

@@ -131,8 +131,9 @@ static bool take_step(struct run *run, struct ccp_error *err)
 static bool write_frame(struct run *run, struct ccp_error *err)
 {
 	/* Waiting for rest has fetched the frame already. */
-	return (run->schedule->until_rest || fetch(run, err)) && cut_output(run, err) &&
-	       ccp_write(&run->writer, &run->frame, err);
+	return (run->schedule->until_rest || fetch(run, err)) &&
+	       (!run->engine->device || ccp_device_fetch(run->engine->device, &run->frame)) &&
+	       cut_output(run, err) && ccp_write(&run->writer, &run->frame, err);
 }
 
 static void step_to_the_end(struct run *run, struct ccp_error *err)
@@ -143,7 +144,9 @@ static void step_to_the_end(struct run *run, struct ccp_error *err)
 		const int64_t before = run->frame.step;
 		if (!take_step(run, err) || (schedule->until_rest && !fetch(run, err)))
 			break;
-		ended = ccp_schedule_ends(schedule, run->taken, &run->frame);
+		ended = ccp_schedule_ends(schedule, run->taken, &run->frame, run->engine->device);
+		if (err->status != CCP_OK)
+			break;
 		ccp_progress_show(&progress, run->taken, &run->frame);
 		if (ended ||
 		    (run->frame.step != before && ccp_schedule_writes(schedule, run->frame.step))) {

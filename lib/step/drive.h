@@ -4,6 +4,8 @@
 #include "step/io.h"
 #include "step/schedule.h"
 
+typedef bool ccp_frame_function(struct ccp_frame *frame, void *context, struct ccp_error *err);
+
 /* What takes the steps. */
 struct ccp_engine {
 	void *context;
@@ -16,6 +18,9 @@ struct ccp_engine {
 	 * `step` then brings only the frame's step and time up to date, and `fetch` all the rest. */
 	bool (*load)(const struct ccp_frame *frame, void *context, struct ccp_error *err);
 	ccp_frame_function *fetch;
+
+	/* For an engine whose steps may leave the frame on a device, and otherwise NULL. */
+	struct ccp_device *device;
 };
 
 /* The groups of a driver. */

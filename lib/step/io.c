@@ -10,8 +10,6 @@
 
 #define AT(member) offsetof(struct ccp_io, member)
 
-static const char *const devices[] = {"cpu", "cuda", "cuda-host", "auto", NULL};
-
 const struct ccp_option ccp_input_options[] = {
 	{"input", 'i', CCP_OPTION_TEXT, AT(input), "FILE", "read FILE instead of standard input"},
 	{0},
@@ -40,8 +38,8 @@ const struct ccp_option ccp_thread_options[] = {
 };
 
 const struct ccp_option ccp_device_options[] = {
-	{"device", 0, CCP_OPTION_CHOICE, AT(device), "NAME",
-     "where to compute; this build has only cpu", "cpu", "CCP_DEVICE", devices},
+	{"device", 0, CCP_OPTION_CHOICE, AT(device), "NAME", "where to compute", "cpu", "CCP_DEVICE",
+     ccp_device_names},
 	{0},
 };
 
@@ -55,8 +53,6 @@ bool ccp_tool_start(struct ccp_command *command, const struct ccp_io *io, int ar
 {
 	if (!ccp_command_parse(command, argc, argv, err))
 		return false;
-	if (io->device == CCP_DEVICE_CUDA || io->device == CCP_DEVICE_CUDA_HOST)
-		return CCP_FAIL(err, "device %s: this build has no CUDA back end", devices[io->device]);
 	ccp_threads_use((int)io->threads);
 	ccp_memory_keep_freed();
 	/* A file size limit then fails the write, and the torn frame is cut off. */
@@ -74,14 +70,25 @@ bool ccp_io_open_writer(const struct ccp_io *io, struct ccp_writer *writer, stru
 	return ccp_sink_close(&writer->sink, err);
 }
 
+bool ccp_io_open_device(const char *program, const struct ccp_io *io, struct ccp_device *device,
+                        struct ccp_error *err)
+{
+	struct ccp_error fallback = {0};
+	const bool ok = ccp_device_open(device, (enum ccp_device_kind)io->device, &fallback, err);
+	if (fallback.status != CCP_OK)
+		fprintf(stderr, "%s: note: using the CPU; %s\n", program, fallback.message);
+	return ok;
+}
+
 struct filter {
+	struct ccp_device device;
 	struct ccp_reader reader;
 	struct ccp_writer writer;
 	struct ccp_frame frame;
 	double reading, computing, writing; /* seconds */
 };
 
-static bool pass_one(struct filter *f, ccp_frame_function *change, void *context,
+static bool pass_one(struct filter *f, ccp_stage_function *change, void *context,
                      struct ccp_error *err)
 {
 	/* In a loop, the arrival of a frame means that the one before has left the pipe. */
@@ -93,7 +100,8 @@ static bool pass_one(struct filter *f, ccp_frame_function *change, void *context
 	if (err->status != CCP_OK || !ccp_read(&f->reader, &f->frame, err))
 		return false;
 	const double read = ccp_seconds();
-	if (!change(&f->frame, context, err))
+	f->device.holds = false;
+	if (!change(&f->frame, &f->device, context, err) || !ccp_device_fetch(&f->device, &f->frame))
 		return false;
 	ccp_threads_rest();
 	const double changed = ccp_seconds();
@@ -106,13 +114,15 @@ static bool pass_one(struct filter *f, ccp_frame_function *change, void *context
 	return true;
 }
 
-bool ccp_filter(const char *program, const struct ccp_io *io, ccp_frame_function *change,
+bool ccp_filter(const char *program, const struct ccp_io *io, ccp_stage_function *change,
                 void *context, struct ccp_error *err)
 {
 	struct filter f = {0};
 	if (!ccp_io_open_writer(io, &f.writer, err))
 		return false;
-	if (ccp_reader_open(&f.reader, io->input, err)) {
+	if (ccp_io_open_device(program, io, &f.device, err) &&
+	    ccp_reader_open(&f.reader, io->input, err)) {
+		f.device.may_split = true;
 		ccp_sink_guard_input(&f.writer.sink, f.reader.source.fd);
 		/* Elsewhere a reader that splices could still hold lent pages when they are reused. */
 		f.writer.lend = getenv(CCP_IN_LOOP) && !io->input && !io->output;
@@ -123,6 +133,11 @@ bool ccp_filter(const char *program, const struct ccp_io *io, ccp_frame_function
 			*err = (struct ccp_error){0};
 		ccp_source_close(&f.reader.source);
 	}
+	if (f.device.has_split && err->status == CCP_OK)
+		fprintf(stderr,
+		        "%s: note: the scene is too large for the device, which searched it box by box\n",
+		        program);
+	ccp_device_close(&f.device);
 	ccp_frame_free(&f.frame);
 	if (io->timing && err->status == CCP_OK)
 		fprintf(stderr, "%s: frames=%" PRIu64 " read=%.6f compute=%.6f write=%.6f\n", program,

@@ -1,11 +1,10 @@
 /* The options that tools share, and the loop of a filter. */
 #pragma once
 
+#include "backend/device.h"
 #include "base/options.h"
 #include "frame/read.h"
 #include "frame/write.h"
-
-enum ccp_device { CCP_DEVICE_CPU, CCP_DEVICE_CUDA, CCP_DEVICE_CUDA_HOST, CCP_DEVICE_AUTO };
 
 /* A tool lists the tables that apply to it, all over one of these, which starts from zeros. */
 struct ccp_io {
@@ -42,8 +41,13 @@ bool ccp_tool_start(struct ccp_command *command, const struct ccp_io *io, int ar
 /* Opens -o for frames. Close `writer->sink` if this succeeds. */
 bool ccp_io_open_writer(const struct ccp_io *io, struct ccp_writer *writer, struct ccp_error *err);
 
-typedef bool ccp_frame_function(struct ccp_frame *frame, void *context, struct ccp_error *err);
+/* Opens --device, and says so on standard error if auto falls back. Close it in any case. */
+bool ccp_io_open_device(const char *program, const struct ccp_io *io, struct ccp_device *device,
+                        struct ccp_error *err);
+
+typedef bool ccp_stage_function(struct ccp_frame *frame, struct ccp_device *device, void *context,
+                                struct ccp_error *err);
 
 /* Reads, changes, writes and flushes each frame in turn. */
-bool ccp_filter(const char *program, const struct ccp_io *io, ccp_frame_function *change,
+bool ccp_filter(const char *program, const struct ccp_io *io, ccp_stage_function *change,
                 void *context, struct ccp_error *err);

@@ -21,12 +21,23 @@ enum { HUGE_PAGE = 2 << 20 };
 
 static const char output_name[] = "the pipeline's output";
 
-static bool pass_options_on(const struct ccp_io *io)
+/* Tries the device once, so that the stages do not each complain. */
+static bool choose_device(const struct ccp_io *io, enum ccp_device_kind *kind,
+                          struct ccp_error *err)
+{
+	struct ccp_device device;
+	const bool ok = ccp_io_open_device("ccp-loop", io, &device, err);
+	*kind = device.kind;
+	ccp_device_close(&device);
+	return ok;
+}
+
+static bool pass_options_on(const struct ccp_io *io, enum ccp_device_kind device)
 {
 	char threads[32];
 	snprintf(threads, sizeof threads, "%" PRId64, io->threads);
 	return setenv(CCP_IN_LOOP, "1", 1) == 0 &&
-	       setenv("CCP_DEVICE", ccp_device_options[0].choices[io->device], 1) == 0 &&
+	       setenv("CCP_DEVICE", ccp_device_names[device], 1) == 0 &&
 	       (!io->threads || setenv("OMP_NUM_THREADS", threads, 1) == 0);
 }
 
@@ -36,7 +47,9 @@ static bool open_loop(void *context, struct ccp_error *err)
 	if (loop->pipeline[strspn(loop->pipeline, " \t\n")] == '\0')
 		return CCP_FAIL_USAGE(err, "the pipeline is empty");
 	ccp_threads_rest();
-	return (pass_options_on(loop->io) || CCP_FAIL_MEMORY(err)) &&
+	enum ccp_device_kind device = CCP_DEVICE_CPU;
+	return choose_device(loop->io, &device, err) &&
+	       (pass_options_on(loop->io, device) || CCP_FAIL_MEMORY(err)) &&
 	       ccp_shell_start(&loop->shell, loop->pipeline, err);
 }
 

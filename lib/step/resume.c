@@ -57,7 +57,8 @@ static bool take_frame(struct scan *scan, struct ccp_frame *frame, struct ccp_er
 	if (!result->found)
 		result->first = ccp_identity_of(frame);
 	result->found = true;
-	result->finished = ccp_schedule_ends(scan->schedule, frame->step - scan->input->step, frame);
+	result->finished =
+		ccp_schedule_ends(scan->schedule, frame->step - scan->input->step, frame, NULL);
 	scan->previous_step = frame->step;
 	scan->off_schedule = !result->finished && !ccp_schedule_writes(scan->schedule, frame->step);
 	if (scan->off_schedule)

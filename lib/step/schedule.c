@@ -41,9 +41,9 @@ bool ccp_schedule_time_is_up(const struct ccp_schedule *schedule, int64_t step, 
 }
 
 bool ccp_schedule_ends(const struct ccp_schedule *schedule, int64_t taken,
-                       const struct ccp_frame *frame)
+                       const struct ccp_frame *frame, const struct ccp_device *device)
 {
 	return (schedule->steps && taken >= schedule->steps) ||
 	       ccp_schedule_time_is_up(schedule, frame->step, frame->time) ||
-	       (schedule->until_rest && ccp_at_rest(frame, schedule->rest_speed));
+	       (schedule->until_rest && ccp_at_rest(frame, device, schedule->rest_speed));
 }

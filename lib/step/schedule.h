@@ -1,6 +1,7 @@
 /* When a run ends, and which of its frames are written. */
 #pragma once
 
+#include "backend/device.h"
 #include "base/options.h"
 #include "frame/frame.h"
 
@@ -22,7 +23,7 @@ bool ccp_schedule_time_is_up(const struct ccp_schedule *schedule, int64_t step, 
 /* Whether the run ends here, `taken` steps after its input. Unless the schedule waits for rest,
  * only the frame's step and time are read. */
 bool ccp_schedule_ends(const struct ccp_schedule *schedule, int64_t taken,
-                       const struct ccp_frame *frame);
+                       const struct ccp_frame *frame, const struct ccp_device *device);
 
 static inline bool ccp_schedule_writes(const struct ccp_schedule *schedule, int64_t step)
 {

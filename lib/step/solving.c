@@ -24,12 +24,13 @@ bool ccp_solving_open(struct ccp_solving *solving, struct ccp_error *err)
 	return ccp_sink_close(&solving->history, err);
 }
 
-bool ccp_solving_step(struct ccp_frame *frame, void *context, struct ccp_error *err)
+bool ccp_solving_step(struct ccp_frame *frame, struct ccp_device *device, void *context,
+                      struct ccp_error *err)
 {
 	struct ccp_solving *solving = context;
 	struct ccp_sink *history = solving->history_path ? &solving->history : NULL;
 	struct ccp_outcome outcome = {0};
-	if (!ccp_solve(frame, &solving->config, history, err) ||
+	if (!ccp_solve(frame, device, &solving->config, history, err) ||
 	    (history && !ccp_sink_commit(history, err)))
 		return false;
 	solving->solves++;

@@ -26,8 +26,9 @@ extern const struct ccp_option ccp_solving_options[];
 /* Close it if this succeeds. */
 bool ccp_solving_open(struct ccp_solving *solving, struct ccp_error *err);
 
-/* A ccp_frame_function over a struct ccp_solving. Under --strict, falling short is an error. */
-bool ccp_solving_step(struct ccp_frame *frame, void *context, struct ccp_error *err);
+/* A ccp_stage_function over a struct ccp_solving. Under --strict, falling short is an error. */
+bool ccp_solving_step(struct ccp_frame *frame, struct ccp_device *device, void *context,
+                      struct ccp_error *err);
 
 /* Warns on standard error if any solve fell short. */
 void ccp_solving_close(struct ccp_solving *solving, const char *program, struct ccp_error *err);

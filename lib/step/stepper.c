@@ -7,11 +7,14 @@
 
 #include <inttypes.h>
 
-/* Adds the time since `*since` to `*total`, and passes `ok` through. */
-static bool timed(bool ok, double *since, double *total)
+/* Adds the time since `*since` to a stage's, and passes `ok` through. */
+static bool timed(struct ccp_stepper *stepper, size_t stage, double *since, bool ok)
 {
+	const struct ccp_device *device = &stepper->device;
+	if (ok && stepper->timing && device->module)
+		ok = device->module->wait(device->state);
 	const double now = ccp_seconds();
-	*total += now - *since;
+	stepper->seconds[stage] += now - *since;
 	*since = now;
 	return ok;
 }
@@ -19,16 +22,16 @@ static bool timed(bool ok, double *since, double *total)
 bool ccp_stepper_step(struct ccp_stepper *stepper, struct ccp_frame *frame, struct ccp_error *err)
 {
 	double since = ccp_seconds();
-	double *seconds = stepper->seconds;
+	struct ccp_device *device = &stepper->device;
 	struct ccp_outcome outcome = {0};
-	if (!timed(ccp_collide(frame, err), &since, &seconds[0]) ||
-	    !timed(ccp_assemble(frame, &stepper->assemble, err), &since, &seconds[1]) ||
-	    !timed(ccp_solving_step(frame, &stepper->solving, err), &since, &seconds[2]) ||
-	    !timed(ccp_integrate(frame, err), &since, &seconds[3]))
+	if (!timed(stepper, 0, &since, ccp_collide(frame, device, err)) ||
+	    !timed(stepper, 1, &since, ccp_assemble(frame, device, &stepper->assemble, err)) ||
+	    !timed(stepper, 2, &since, ccp_solving_step(frame, device, &stepper->solving, err)) ||
+	    !timed(stepper, 3, &since, ccp_integrate(frame, device, err)))
 		return false;
 	ccp_outcome_of(frame, &outcome);
 	stepper->steps++;
-	stepper->contacts += (int64_t)ccp_rows(frame, CCP_CONTACTS);
+	stepper->contacts += (int64_t)ccp_device_contacts(device, frame);
 	stepper->iterations += outcome.iterations;
 	return true;
 }

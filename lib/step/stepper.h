@@ -4,10 +4,12 @@
 #include "assemble/assemble.h"
 #include "step/solving.h"
 
-/* Start from zeros, and open and close `solving`. */
+/* Start from zeros, and open and close `solving` and `device`. */
 struct ccp_stepper {
 	struct ccp_assemble_config assemble;
 	struct ccp_solving solving;
+	struct ccp_device device;
+	bool timing; /* wait for the device after each stage, so that the seconds are its own */
 
 	int64_t steps, contacts, iterations; /* totals, for --timing */
 	double seconds[4];

@@ -44,13 +44,11 @@ static void pack_impulses(const struct ccp_layout *layout, struct ccp_span tile,
 	const double unit = layout->problem->speed_unit * layout->problem->mass_unit;
 	real *impulses = layout->iterates[0].impulses;
 	struct triple old[TILE / LANES];
-	FOR_TILE(tile, k, slot)
-	{
+	FOR_TILE(tile, k, slot) {
 		const struct picks picks = picks_of(layout->schedule.slots + slot);
 		old[k] = start ? gather_present(start, &picks, unit) : (struct triple){0};
 	}
-	FOR_TILE(tile, k, slot)
-	{
+	FOR_TILE(tile, k, slot) {
 		const struct contact c = contact_at(layout->contacts, slot);
 		impulse_store(impulses, slot, cone_return(&c, parts_of(old[k], c.normal), lane_of(0)));
 	}
@@ -127,15 +125,14 @@ CCP_INLINE void update_tile(const struct updater *u, struct ccp_span tile, bool 
 {
 	struct attempt attempts[TILE / LANES];
 	FOR_TILE(tile, k, slot)
-	try_impulses(u, slot, plain, &attempts[k]);
-	FOR_TILE(tile, k, slot)
-	{
+		try_impulses(u, slot, plain, &attempts[k]);
+	FOR_TILE(tile, k, slot) {
 		const struct contact c = contact_at(u->contacts, slot);
 		prefetch_ahead(u, slot);
 		attempts[k].to = cone_return(&c, attempts[k].trial, attempts[k].lift);
 	}
 	FOR_TILE(tile, k, slot)
-	take_impulses(u, slot, plain, &attempts[k], totals);
+		take_impulses(u, slot, plain, &attempts[k], totals);
 }
 
 CCP_INLINE struct ccp_sums update_slots(const struct updater *u, struct ccp_span slots, bool plain)
@@ -200,20 +197,18 @@ static void measure(const struct ccp_layout *layout, size_t task, int iterate,
 		const struct ccp_span tile = tile_at(first, slots.end);
 		struct probe probes[TILE / LANES];
 		struct triple solved[TILE / LANES];
-		FOR_TILE(tile, k, slot)
-		{
+		FOR_TILE(tile, k, slot) {
 			const struct contact c = contact_at(layout->contacts, slot);
 			probes[k] = probe_contact(&tally, &c, impulse_load(x.impulses, slot),
 			                          gather(x.records, ends_at(layout->ends, slot)), coulomb);
 		}
-		FOR_TILE(tile, k, slot)
-		{
+		FOR_TILE(tile, k, slot) {
 			const struct contact c = contact_at(layout->contacts, slot);
 			solved[k] = cone_return(&c, probes[k].trial, probes[k].lift);
 		}
 		FOR_TILE(tile, k, slot)
-		tally_correction(&tally, contact_at(layout->contacts, slot).normal,
-		                 impulse_load(x.impulses, slot), probes[k].block, solved[k]);
+			tally_correction(&tally, contact_at(layout->contacts, slot).normal,
+			                 impulse_load(x.impulses, slot), probes[k].block, solved[k]);
 	}
 	*sums = tally_sum(&tally);
 }

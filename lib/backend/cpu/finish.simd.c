@@ -38,22 +38,19 @@ static void commit(const struct ccp_layout *layout, size_t task, const void *imp
 		const struct ccp_span tile = tile_at(first, slots.end);
 		struct contact c[TILE / LANES];
 		struct triple exact[TILE / LANES];
-		FOR_TILE(tile, k, slot)
-		{
+		FOR_TILE(tile, k, slot) {
 			const struct picks picks = picks_of(contact_in + slot);
 			const struct contact own = gather_contact(&problem, &picks);
 			c[k].normal = own.normal;
 			c[k].arm = own.arm;
 			c[k].friction = own.friction;
 		}
-		FOR_TILE(tile, k, slot)
-		{
+		FOR_TILE(tile, k, slot) {
 			const struct triple rough =
 				single ? impulse_widen(impulses, slot) : impulse_load(impulses, slot);
 			exact[k] = cone_return(&c[k], parts_of(rough, c[k].normal), lane_of(0));
 		}
-		FOR_TILE(tile, k, slot)
-		{
+		FOR_TILE(tile, k, slot) {
 			scatter_vecs(solution, contact_in + slot, triple_scale(exact[k], unit));
 			scatter(records, ends_at(ends, slot), contact_load(&c[k], exact[k]));
 		}
@@ -114,14 +111,13 @@ static void measure(const struct ccp_problem *problem, const vec3 *impulses, con
 		const struct ccp_span tile = tile_at(g.tile_start, contacts.end);
 		struct triple solved[TILE / LANES];
 		FOR_LANES_OF(tile, probe_lanes, &g);
-		FOR_TILE(tile, k, row)
-		{
+		FOR_TILE(tile, k, row) {
 			const struct contact c = {.normal = g.lanes[k].normal, .friction = g.lanes[k].friction};
 			solved[k] = cone_return(&c, g.lanes[k].probe.trial, g.lanes[k].probe.lift);
 		}
 		FOR_TILE(tile, k, row)
-		tally_correction(&g.tally, g.lanes[k].normal, g.lanes[k].impulse, g.lanes[k].probe.block,
-		                 solved[k]);
+			tally_correction(&g.tally, g.lanes[k].normal, g.lanes[k].impulse,
+			                 g.lanes[k].probe.block, solved[k]);
 	}
 	*sums = tally_sum(&g.tally);
 }

@@ -1,11 +1,7 @@
-/* Mass splitting: see struct ccp_hub. The copies' blocks of N bound the hub's from above, so a
- * sweep that converges without hubs converges with them. */
 #include "backend/cpu/schedule.h"
+#include "backend/hub.h"
 
 #include <stdlib.h>
-
-/* With no more contacts than the first of these, 64 colours always suffice. */
-enum { MOST_UNSPLIT = 32, MOST_A_COPY = 12 };
 
 #define NO_HUB UINT32_MAX
 
@@ -28,9 +24,9 @@ static bool find_hubs(struct splitter *p, const struct ccp_problem *problem)
 		degree[problem->rows[c].a]++;
 		degree[problem->rows[c].b]++;
 	}
-	s->hubs = ccp_pool_take(&s->pool, 2 * problem->contacts / MOST_UNSPLIT, sizeof *s->hubs);
+	s->hubs = ccp_pool_take(&s->pool, 2 * problem->contacts / HUB_MOST_UNSPLIT, sizeof *s->hubs);
 	for (uint32_t row = 0; s->hubs && row < s->first_copy; row++) {
-		const bool is_hub = row < s->bodies && degree[row] > MOST_UNSPLIT;
+		const bool is_hub = row < s->bodies && degree[row] > HUB_MOST_UNSPLIT;
 		p->hub_of[row] = is_hub ? (uint32_t)s->hub_count : NO_HUB;
 		if (is_hub)
 			s->hubs[s->hub_count++] = (struct ccp_hub){.body = row};
@@ -45,7 +41,7 @@ static uint32_t join(struct splitter *p, uint32_t row, size_t block)
 		return row;
 	struct ccp_hub *hub = &p->schedule->hubs[p->hub_of[row]];
 	struct filling *filling = &p->filling[p->hub_of[row]];
-	if (hub->copies == 0 || filling->block != block || filling->contacts == MOST_A_COPY) {
+	if (hub->copies == 0 || filling->block != block || filling->contacts == HUB_MOST_A_COPY) {
 		hub->copies++;
 		*filling = (struct filling){.block = block};
 	}

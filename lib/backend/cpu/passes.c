@@ -227,11 +227,13 @@ static void *open_cpu(const struct ccp_problem *problem, const struct ccp_reques
 		close_cpu(cpu);
 		return NULL;
 	}
-	rebuild(pack_task, (struct pass){cpu, .start = request->start});
+	rebuild(pack_task, (struct pass){cpu, .start = request->warm ? request->start : NULL});
 	return cpu;
 }
 
 const struct ccp_backend ccp_cpu_backend = {
+	.stride = 1,
+	.survey = ccp_cpu_survey,
 	.open = open_cpu,
 	.close = close_cpu,
 	.sweep = sweep,

@@ -1,12 +1,13 @@
 #include "backend/cpu/schedule.h"
 
 #include "backend/cpu/sort.h"
+#include "backend/hub.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* A block's velocities stay in the nearest caches while its contacts stream past. */
-enum { LARGEST_BLOCK = 2048, COLOURS = 64, TASK_SHIFT = 32 };
+enum { LARGEST_BLOCK = 2048, COLOURS = HUB_COLOURS, TASK_SHIFT = 32 };
 
 static void plan_tasks(struct ccp_schedule *s)
 {

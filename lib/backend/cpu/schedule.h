@@ -22,8 +22,7 @@ enum {
 
 #define CCP_EMPTY_SLOT UINT32_MAX
 
-/* A body with so many contacts that they would make a sweep serial. It is split into copies of
- * equal mass with a few contacts each, and their velocities are averaged after every pass. */
+/* See backend/hub.h. */
 struct ccp_hub {
 	uint32_t body, first_copy, copies;
 };

@@ -1,0 +1,6 @@
+#include "backend/cuda/passes.h"
+
+std::unique_ptr<passes> open_double(const problem &p, const graph &g, const ccp_request &request)
+{
+	return std::make_unique<iterates>(p, g, request);
+}

@@ -1,0 +1,246 @@
+/* The module's table. No exception passes it. */
+#include "backend/cuda/grid.h"
+#include "backend/cuda/solver.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+namespace
+{
+/* Iterations between the host's looks at the sums. */
+constexpr int STRIDE = 4;
+
+struct device {
+	ccp_error *err;
+	std::string name;
+	bool out_of_memory = false;
+	state frame;
+};
+
+struct solve {
+	device *owner;
+	problem p;
+	std::unique_ptr<passes> iterates;
+	bool failed = false;
+};
+
+device &device_of(void *handle)
+{
+	return *static_cast<device *>(handle);
+}
+
+void report(ccp_error *err, const char *cause)
+{
+	if (err->status != CCP_OK)
+		return;
+	err->status = CCP_FAILED;
+	snprintf(err->message, sizeof err->message, "device " CCP_MODULE_NAME ": %s", cause);
+}
+
+template <class Work> bool attempt(void *handle, Work work)
+{
+	device &d = device_of(handle);
+	try {
+		work(d.frame);
+		return true;
+	} catch (const std::bad_alloc &) {
+		report(d.err, "out of memory");
+	} catch (const std::exception &cause) {
+		d.out_of_memory = dynamic_cast<const memory_failure *>(&cause) != nullptr;
+		report(d.err, cause.what());
+	}
+	return false;
+}
+
+void *open(const ccp_module_setup *setup, ccp_error *err)
+{
+	try {
+		limit_memory(setup->memory_limit);
+		return new device{err, platform::open(*setup), false, {}};
+	} catch (const std::exception &cause) {
+		report(err, cause.what());
+		return nullptr;
+	}
+}
+
+bool load(void *handle, const ccp_host_frame *frame)
+{
+	device_of(handle).out_of_memory = false;
+	return attempt(handle, [=](state &s) {
+		s = {};
+		s.host = *frame;
+		s.changes.contacts = frame->contacts;
+		for (int field = 0; field < CCP_FIELDS; field++)
+			s.changes.present[field] = frame->data[field] != nullptr;
+	});
+}
+
+bool fetch(void *handle, ccp_field field, void *to)
+{
+	return attempt(handle,
+	               [=](state &s) { download(static_cast<char *>(to), s.get<char>(field)); });
+}
+
+bool fetch_origins(void *handle, ccp_table_id table, uint32_t *to)
+{
+	return attempt(handle, [=](state &s) {
+		download(to, (table == CCP_BODIES ? s.body_origin : s.contact_origin).as<uint32_t>());
+	});
+}
+
+void mark_fetched(state &s)
+{
+	s.changes.collided = false;
+	s.body_origin = {};
+	s.contact_origin = {};
+	for (bool &written : s.changes.written)
+		written = false;
+}
+
+bool survey_problem(const ccp_problem *given, ccp_survey *result)
+{
+	return attempt(given->resident.state,
+	               [=](state &s) { *result = survey(problem_of(s, *given)); });
+}
+
+void *open_solve(const ccp_problem *given, const ccp_request *request)
+{
+	solve *opened = nullptr;
+	attempt(given->resident.state, [&](state &s) {
+		const problem p = problem_of(s, *given);
+		if (!s.batches)
+			s.batches = std::make_shared<graph>(p.rows, p.mass.size);
+		auto iterates = (request->single ? open_single : open_double)(p, *s.batches, *request);
+		opened = new solve{&device_of(given->resident.state), p, std::move(iterates)};
+	});
+	return opened;
+}
+
+/* A pass cannot report a failure, so all that follow it are skipped, and `finish` reports it. */
+template <class Work> bool pass(void *handle, Work work)
+{
+	solve &s = *static_cast<solve *>(handle);
+	s.failed = s.failed || !attempt(s.owner, [&](state &) { work(*s.iterates); });
+	return !s.failed;
+}
+
+template <ccp_sums (passes::*method)(const ccp_update &)>
+ccp_sums update(void *handle, const ccp_update *how)
+{
+	ccp_sums total = {NAN, 0, 0, 0, 0};
+	pass(handle, [&](passes &x) { total = (x.*method)(*how); });
+	return total;
+}
+
+template <void (passes::*method)(int)> void with_iterate(void *handle, int iterate)
+{
+	pass(handle, [=](passes &x) { (x.*method)(iterate); });
+}
+
+ccp_measure measure(void *handle, int iterate)
+{
+	ccp_measure result = {};
+	pass(handle, [&](passes &x) { result = x.measure(iterate); });
+	return result;
+}
+
+bool finish_solve(void *handle, int iterate, ccp_solution *solution)
+{
+	solve &own = *static_cast<solve *>(handle);
+	if (!pass(handle, [=](passes &x) { x.hand_over(iterate); }))
+		return false;
+	own.iterates.reset();
+	return attempt(own.owner,
+	               [&](state &s) { solution->measure = finish(s, own.p, s.batches->view); });
+}
+
+bool pairs_of_balls(void *handle, const ccp_ball *balls, size_t count, size_t owned,
+                    uint64_t **pairs, size_t *found)
+{
+	device_of(handle).out_of_memory = false;
+	return attempt(handle, [=](state &s) {
+		s = {};
+		const block held(count * sizeof *balls);
+		upload(held.as<ccp_ball>(), balls);
+		const block links = find_pairs(held.as<ccp_ball>(), {}, owned);
+		sort(links.as<uint64_t>());
+		*found = links.as<uint64_t>().size;
+		*pairs = static_cast<uint64_t *>(malloc((*found + 1) * sizeof **pairs));
+		if (!*pairs)
+			throw std::bad_alloc();
+		download(*pairs, links.as<uint64_t>());
+	});
+}
+
+bool copy_within(void *handle, size_t bytes, int times)
+{
+	return attempt(handle, [=](state &) {
+		pool scratch;
+		const span<char> from = scratch.take_zeroed<char>(bytes);
+		const span<char> to = scratch.take_zeroed<char>(bytes);
+		for (int k = 0; k < times; k++)
+			copy(to, from);
+		platform::wait();
+	});
+}
+
+template <void (*stage)(state &)> bool run(void *handle)
+{
+	return attempt(handle, stage);
+}
+
+ccp_backend solver_table()
+{
+	ccp_backend b = {};
+	b.stride = STRIDE;
+	b.survey = survey_problem;
+	b.open = open_solve;
+	b.close = [](void *handle) { delete static_cast<solve *>(handle); };
+	b.sweep = update<&passes::sweep>;
+	b.descend = update<&passes::descend>;
+	b.respond = with_iterate<&passes::respond>;
+	b.shift = with_iterate<&passes::shift>;
+	b.measure = measure;
+	b.finish = finish_solve;
+	return b;
+}
+
+ccp_module module_table()
+{
+	ccp_module m = {};
+	m.version = CCP_MODULE_VERSION;
+	m.open = open;
+	m.close = [](void *handle) { delete &device_of(handle); };
+	m.name = [](void *handle) { return device_of(handle).name.c_str(); };
+	m.ran_out_of_memory = [](void *handle) { return device_of(handle).out_of_memory; };
+	m.wait = [](void *handle) { return attempt(handle, [](state &) { platform::wait(); }); };
+	m.load = load;
+	m.changes = [](void *handle) -> const ccp_changes * {
+		return &device_of(handle).frame.changes;
+	};
+	m.fetch = fetch;
+	m.fetch_origins = fetch_origins;
+	m.mark_fetched = run<mark_fetched>;
+	m.collide = run<collide>;
+	m.assemble = [](void *handle, const stabiliser *how) {
+		return attempt(handle, [=](state &s) { assemble(s, *how); });
+	};
+	m.solver = solver_table();
+	m.take_velocities = run<take_velocities>;
+	m.pose_positions = run<pose_positions>;
+	m.take_correction = run<take_correction>;
+	m.integrate = [](void *handle, bool *tame) {
+		return attempt(handle, [=](state &s) { *tame = integrate(s); });
+	};
+	m.sum_for_rest = [](void *handle, ccp_rest_sums *total) {
+		return attempt(handle, [=](state &s) { *total = sum_for_rest(s); });
+	};
+	m.find_pairs = pairs_of_balls;
+	m.copy = copy_within;
+	return m;
+}
+} // namespace
+
+extern "C" {
+__attribute__((visibility("default"))) ccp_module ccp_module_table = module_table();
+}

@@ -1,0 +1,134 @@
+/* The problem in slots and records, and the kernels over records. For passes.h to include. */
+#pragma once
+
+#include "backend/cuda/lanes.h"
+#include "backend/cuda/solver.h"
+#include "physics/sphere.h"
+
+namespace LANE_SPACE
+{
+/* Aligned for the widest loads. */
+struct alignas(16) quad {
+	triple vector;
+	real number;
+};
+
+/* A velocity with 1 / mass, and a rim velocity with radius² / inertia. A wall's is all zeros. */
+struct record {
+	quad linear, rim;
+};
+
+struct layout {
+	graph_view graph;
+	span<quad> normal_and_arm, r_and_friction;
+	span<real> inverse_mass; /* of each record */
+	bool coulomb;
+
+	DEVICE contact contact_at(size_t slot) const
+	{
+		const quad first = normal_and_arm[slot];
+		const quad second = r_and_friction[slot];
+		return {first.vector, second.vector, first.number, second.number};
+	}
+};
+
+DEVICE inline pair_state state_of(const record &a, const record &b)
+{
+	return {{triple_sub(b.linear.vector, a.linear.vector), triple_add(b.rim.vector, a.rim.vector)},
+	        a.linear.number + b.linear.number,
+	        a.rim.number + b.rim.number};
+}
+
+DEVICE inline pair_state state_at(const layout &l, span<record> records, size_t slot)
+{
+	const ends e = l.graph.records_of[slot];
+	return state_of(records[e.a], records[e.b]);
+}
+
+DEVICE inline record moved(record r, triple linear, triple rim, real linear_factor, real rim_factor)
+{
+	r.linear.vector = triple_add_scaled(r.linear.vector, linear, linear_factor);
+	r.rim.vector = triple_add_scaled(r.rim.vector, rim, rim_factor);
+	return r;
+}
+
+DEVICE inline record loaded(const record &r, twist load, bool is_b)
+{
+	return moved(r, load.linear, load.rim, is_b ? r.linear.number : -r.linear.number, r.rim.number);
+}
+
+DEVICE inline record added(const record &r, const record &other, real factor)
+{
+	return moved(r, other.linear.vector, other.rim.vector, factor, factor);
+}
+
+DEVICE inline record stopped(real inverse_mass)
+{
+	return {{{}, inverse_mass}, {{}, inverse_mass * static_cast<real>(1 / SPHERE_INERTIA)}};
+}
+
+/* Gives all copies of a hub their mean velocity. Groups of them are summed first, so that the hub's
+ * sum is short. */
+static void average_copies(const graph_view g, span<record> records)
+{
+	constexpr uint32_t GROUP = 32;
+	pool scratch;
+	const span<record> groups = scratch.take<record>(g.copies.size);
+	launch(g.copies.size, [=] DEVICE(size_t k) {
+		const uint32_t own = g.copies[k];
+		const uint32_t body = g.body_of[own];
+		if ((own - g.first_record[body]) % GROUP)
+			return;
+		record sum = {};
+		for (uint32_t copy = own; copy < own + GROUP && copy < g.first_record[body + 1]; copy++)
+			sum = added(sum, records[copy], 1);
+		groups[k] = sum;
+	});
+	launch(g.copies.size, [=] DEVICE(size_t k) {
+		const uint32_t own = g.copies[k];
+		const uint32_t copies = g.copies_of(g.body_of[own]);
+		const size_t first = k - (own - g.first_record[g.body_of[own]]);
+		record sum = {};
+		for (uint32_t copy = 0; copy < copies; copy += GROUP)
+			sum = added(sum, groups[first + copy], 1);
+		records[own] =
+			added(stopped(records[own].linear.number), sum, 1 / static_cast<real>(copies));
+	});
+}
+
+/* M⁻¹Dγ. Each record sums its own contacts, in a fixed order. */
+static void gather_velocities(const layout l, span<triple> impulses, span<record> records)
+{
+	launch(l.graph.wall, [=] DEVICE(size_t own) {
+		twist sum = {};
+		for (uint32_t k = l.graph.first_member[own]; k < l.graph.first_member[own + 1]; k++) {
+			const uint32_t member = l.graph.members[k];
+			const contact c = l.contact_at(member / 2);
+			sum = load_added(sum, contact_load(&c, impulses[member / 2]), member % 2);
+		}
+		records[own] = loaded(stopped(l.inverse_mass[own]), sum, true);
+	});
+	average_copies(l.graph, records);
+}
+
+static void extrapolate(span<record> to, span<record> from, span<record> behind, real momentum)
+{
+	launch(to.size, [=] DEVICE(size_t k) {
+		const record now = from[k];
+		to[k] = added(now, added(now, behind[k], -1), momentum);
+	});
+}
+
+/* Twice the kinetic energy. */
+static double energy_of(span<record> records)
+{
+	return reduce<sums<1>>(records.size - 1,
+	                       [=] DEVICE(size_t k) {
+							   const record r = records[k];
+							   return sums<1>{
+								   {triple_dot(r.linear.vector, r.linear.vector) / r.linear.number +
+		                            triple_dot(r.rim.vector, r.rim.vector) / r.rim.number}};
+						   })
+	    .of[0];
+}
+} // namespace LANE_SPACE

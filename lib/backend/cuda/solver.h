@@ -1,0 +1,57 @@
+/* The passes of struct ccp_backend. */
+#pragma once
+
+#include "backend/cuda/graph.h"
+#include "backend/cuda/primitives.h"
+#include "backend/cuda/state.h"
+
+/* The columns of a struct ccp_problem. */
+struct problem {
+	span<double> radius, mass;
+	span<ccp_pair> rows;
+	span<vec3> normal, r, impulse;
+	span<double> arm, friction; /* the second is empty for none */
+	bool coulomb;
+	double speed_unit, mass_unit;
+
+	DEVICE double friction_of(size_t c) const
+	{
+		return friction.size ? friction[c] : 0;
+	}
+};
+
+/* The iterates, in one precision. */
+class passes
+{
+  public:
+	virtual ~passes() = default;
+	virtual ccp_sums sweep(const ccp_update &update) = 0;
+	virtual ccp_sums descend(const ccp_update &update) = 0;
+	virtual void respond(int iterate) = 0;
+	virtual void shift(int iterate) = 0;
+	virtual ccp_measure measure(int iterate) = 0;
+	/* Writes an iterate to the problem's impulses, still in its units. */
+	virtual void hand_over(int iterate) = 0;
+};
+
+std::unique_ptr<passes> open_single(const problem &p, const graph &g, const ccp_request &request);
+std::unique_ptr<passes> open_double(const problem &p, const graph &g, const ccp_request &request);
+
+problem problem_of(state &s, const ccp_problem &given);
+ccp_survey survey(const problem &p);
+
+/* From impulses as they were handed over, to the frame's and the changes of velocity that they
+ * make. */
+ccp_measure finish(state &s, const problem &p, const graph_view &g);
+
+using measure_sums = sums<5>;
+
+DEVICE inline measure_sums sums_of(const ccp_measure &m)
+{
+	return {{m.correction, m.active, m.complementarity, m.energy, m.work}};
+}
+
+inline ccp_measure measure_of(const measure_sums &s)
+{
+	return {s.of[0], s.of[1], s.of[2], s.of[3], s.of[4]};
+}

@@ -1,0 +1,60 @@
+/* The frame on the device, and the stages that work on it. */
+#pragma once
+
+#include "backend/cuda/memory.h"
+
+#include <array>
+#include <memory>
+
+struct graph;
+
+/* A reference to a row of another table. */
+DEVICE inline size_t row(int32_t reference)
+{
+	return static_cast<size_t>(reference);
+}
+
+struct state {
+	/* Copies the column from the host if that has not been done. Empty if it is absent. */
+	template <class T> span<T> get(ccp_field field)
+	{
+		return held(field).as<T>();
+	}
+
+	/* A column to be changed in place. */
+	template <class T> span<T> change(ccp_field field)
+	{
+		changes.written[field] = true;
+		return get<T>(field);
+	}
+
+	/* An uninitialised column, in place of any there was. */
+	template <class T> span<T> add(ccp_field field, size_t rows)
+	{
+		release(field);
+		adopt(field, block(rows * sizeof(T)));
+		return get<T>(field);
+	}
+
+	block &held(ccp_field field);
+	block release(ccp_field field);
+	void adopt(ccp_field field, block column);
+
+	ccp_host_frame host = {};
+	ccp_changes changes = {};
+	std::array<block, CCP_FIELDS> columns;
+	block body_origin, contact_origin; /* if `changes.collided` */
+
+	/* The solver's. */
+	std::shared_ptr<graph> batches;
+	block velocity_change, spin_change;
+	block position_r, position_impulse;
+};
+
+void collide(state &s);
+void assemble(state &s, const stabiliser &how);
+void take_velocities(state &s);
+void pose_positions(state &s);
+void take_correction(state &s);
+bool integrate(state &s); /* false if a body has run away */
+ccp_rest_sums sum_for_rest(state &s);

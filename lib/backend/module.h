@@ -1,0 +1,80 @@
+/* What a device's module offers. It is loaded on demand, and exports only CCP_MODULE_SYMBOL.
+ *
+ * A device holds the columns of one frame, and takes them through the stages. Work is queued, so a
+ * failure may be reported by a later call. After any failure only `load` and `close` may follow. */
+#pragma once
+
+#include "backend/backend.h"
+#include "frame/views.h"
+#include "physics/envelope.h"
+#include "physics/stabiliser.h"
+
+#define CCP_MODULE_SYMBOL "ccp_module_table"
+
+/* Raise this with any change to the structures that pass between a tool and a module. */
+enum { CCP_MODULE_VERSION = 1 };
+
+struct ccp_module_setup {
+	int threads;         /* for cuda-host */
+	size_t memory_limit; /* bytes; 0 for none */
+	uint64_t order_seed; /* for cuda-host: unless 0, each kernel's items run in a shuffled order */
+};
+
+/* A frame on the host. A column is copied when it is first needed, so it must stay as it is until
+ * the next `load`, or until a stage has replaced it. */
+struct ccp_host_frame {
+	struct ccp_world world;
+	size_t bodies, walls, contacts;
+	const void *data[CCP_FIELDS]; /* NULL if absent */
+	size_t bytes[CCP_FIELDS];
+};
+
+/* What has happened since the frame was loaded, or last marked as fetched. */
+struct ccp_changes {
+	bool collided; /* the bodies have a new order, and the contacts are new */
+	size_t contacts;
+	bool present[CCP_FIELDS];
+	bool written[CCP_FIELDS]; /* other than by that reordering */
+};
+
+/* The sums that tell whether a system is at rest. */
+struct ccp_rest_sums {
+	double radius, squared_speed, mass;
+	vec3 wall_impulse;
+};
+
+struct ccp_module {
+	int version;
+	/* NULL on failure. Every later call reports its failure in `err`, which must outlive the state.
+	 */
+	void *(*open)(const struct ccp_module_setup *setup, struct ccp_error *err);
+	void (*close)(void *state);
+	const char *(*name)(void *state);
+	bool (*ran_out_of_memory)(void *state);
+	bool (*wait)(void *state);
+
+	bool (*load)(void *state, const struct ccp_host_frame *frame);
+	const struct ccp_changes *(*changes)(void *state);
+	bool (*fetch)(void *state, enum ccp_field field, void *to);
+	/* After a collision: the row that each body or contact had on the host, or UINT32_MAX. */
+	bool (*fetch_origins)(void *state, enum ccp_table_id table, uint32_t *to);
+	bool (*mark_fetched)(void *state);
+
+	bool (*collide)(void *state);
+	bool (*assemble)(void *state, const struct stabiliser *stabiliser);
+	/* Its problem is the frame's, or after `pose_positions` that of post-stabilisation. */
+	struct ccp_backend solver;
+	/* Gives the bodies the velocities that the solver has finished with. */
+	bool (*take_velocities)(void *state);
+	bool (*pose_positions)(void *state);
+	bool (*take_correction)(void *state);
+	bool (*integrate)(void *state, bool *tame);
+	bool (*sum_for_rest)(void *state, struct ccp_rest_sums *sums);
+
+	/* The overlapping pairs, in order, whose lower ball is one of the first `owned`. It needs no
+	 * frame. `*pairs` is from malloc. */
+	bool (*find_pairs)(void *state, const struct ccp_ball *balls, size_t count, size_t owned,
+	                   uint64_t **pairs, size_t *found);
+	/* Copies so many bytes within the device, so many times, and waits. */
+	bool (*copy)(void *state, size_t bytes, int times);
+};
