@@ -95,7 +95,7 @@ on_cuda_host() {
 		end = advance(start, 9, "--device cuda-host")
 		assert np.array_equal(bodies(end).twice, 2 * bodies(end).id)
 		assert 20 < np.count_nonzero(contacts(end).tag) < len(contacts(end).tag)
-		stepwise = pipe_all("ccp-loop -n 9 --device cuda-host 'ccp-run -n 1'", [start])[-1]
+		stepwise = pipe(f"ccp-loop -n 9 --device cuda-host '{SOLVE} | ccp-integrate'", start)
 		for other in stepwise, trace(start, 9, "--device cuda-host", every=4)[-1]:
 		    assert ccp_frame.encode(other) == ccp_frame.encode(end)
 	END
@@ -115,7 +115,7 @@ on_cuda_host() {
 
 @test "a scene too large for the device is searched box by box, and refused by the other stages" {
 	on_cuda_host
-	ccp-init sediment count=12000 | ccp-run -n 1 -o large.ccp
+	ccp-init sediment count=20000 | ccp-run -n 1 -o large.ccp
 	ccp-collide -i large.ccp -o expected.ccp
 	export CCP_DEVICE=cuda-host CCP_DEVICE_MEMORY=1
 	refused 0 'box by box' ccp-collide -i large.ccp -o found.ccp

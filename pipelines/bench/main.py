@@ -1,6 +1,6 @@
 """Measures ccp against its targets and beside its peers, and prints a Markdown report.
 
-A full run takes about a quarter of an hour, and wants an idle machine with two cores and 4 GiB.
+A full run takes about twenty minutes, and wants an idle machine with two cores and 4 GiB.
 Missing peers are installed: LIGGGHTS and Bullet with apt, and Chrono with micromamba unless
 CHRONO_PREFIX names a conda prefix that has it. The status is 1 if a section could not be measured;
 a missed target or an absent peer is only reported.

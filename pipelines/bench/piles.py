@@ -102,8 +102,8 @@ def race(bench: Bench, title: str, problem: Path) -> list[list[str]]:
     """Reports the ratio of the solvers' times, and returns the rows of the detailed table."""
     # Nothing is timed yet, so the two solvers can search side by side.
     with ThreadPoolExecutor() as pool:
-        reference, second = pool.map(partial(velocities, problem, "--tol", 1e-8, "--max-iter",
-                                             REFERENCE_ITERATIONS, "-s"), SOLVERS)
+        exact = partial(velocities, problem, "--tol", 1e-8, "--max-iter", REFERENCE_ITERATIONS)
+        reference, second = pool.map(lambda start: exact(*start), ([], ["--cold"]))
         found = pool.map(partial(attempts_that_reach, problem, reference), SOLVERS)
         attempts = [attempt for own in found for attempt in own]
     doubt = error(second, reference)
@@ -137,7 +137,8 @@ def measure_pile(bench: Bench, scene: str, title: str, quick_params: list[str]) 
         title.capitalize(),
         f"The step after the last of `scenes/{scene}.yaml`, solved from cold on one thread to an "
         f"rms error of {ERROR:g} h·g in the centres' velocities. The reference is `auto` at "
-        f"`--tol 1e-8`, and `apgd` must agree with it to {REFERENCE_ERROR:g} h·g.",
+        f"`--tol 1e-8`, which must agree from a warm and a cold start to "
+        f"{REFERENCE_ERROR:g} h·g.",
         ("scene", "solver", "precision", "iterations", "seconds", "references differ by"),
         race(bench, title, problem))
 

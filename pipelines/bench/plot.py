@@ -31,7 +31,7 @@ def script(name: str, title: str, points: list[Point]) -> str:
         "set xlabel 'mean overlap at the end (% of the radius)'",
         "set ylabel 'time (s)'",
         "set logscale xy; set format xy '%g'; set grid linecolor '#d0d0d0'",
-        "set key below",
+        "set key top left reverse Left box width 1",
         f"set xrange [{min(percents) / 2}:{max(percents) * 2.5}]",
         f"set yrange [{min(times) / 4}:{max(times) * 3}]",
     ]
@@ -48,7 +48,7 @@ def script(name: str, title: str, points: list[Point]) -> str:
                   *(f"{100 * point.mean_overlap} {point.seconds}" for point in own), "END"]
         # Neighbours' labels go above and below by turns, so that they do not collide.
         lines += [f"set label '{point.label}' at {100 * point.mean_overlap}, {point.seconds} "
-                  f"center offset 0,{(1.1, -1.1, 2.1, -2.1)[i % 4]} textcolor '{colour}' "
+                  f"right offset 0.5,{(1.1, -1.1)[i % 2]} textcolor '{colour}' "
                   "font ',10'" for i, point in enumerate(own)]
         clauses.append(f"$series{index} with linespoints pointtype {shape} pointsize 1.5 "
                        f"linecolor '{colour}' title '{series}'")

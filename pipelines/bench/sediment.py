@@ -19,7 +19,7 @@ from process import Failure, Word, say
 from report import Target, at_least, at_most
 
 ORDINARY_OPTION = "--tol 2"
-PLOTTED_OPTIONS = ("--tol 8", "--tol 0.5", "--tol 0.01")
+PLOTTED_OPTIONS = ("--tol 0.5", "--tol 0.002")
 PIPELINE = "ccp-collide | ccp-assemble | ccp-solve | ccp-integrate"
 
 DEFAULT = "`ccp-run`"
@@ -90,12 +90,12 @@ def peer_runs(bench: Bench, start: Path) -> list[Run]:
 
 def take_samples(bench: Bench, ours: list[Run], peers: list[Run]) -> None:
     """Ours run once a round. The peers run once in all, spread between the rounds."""
-    rounds = bench.rounds(3)
+    rounds = bench.rounds(7)
     for turn in range(rounds):
         say(f"sediment: ccp, round {turn + 1} of {rounds}")
         for run in ours:
             run.take_sample()
-        for run in peers[turn::rounds]:
+        for run in peers[len(peers) * turn // rounds:len(peers) * (turn + 1) // rounds]:
             say(f"sediment: {run.name}, {on(run.threads)}")
             try:
                 run.take_sample()
