@@ -101,7 +101,7 @@ bench: all
 test: all unit-tests
 	@CCP_BUILD=$(BUILD) tests/run $(TESTS)
 
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # Linked as a shared library beside ASan, gcc's UBSan ignores the log_path that tests/run relies on.
 # The cuda-host module then takes both from the tool, and ASan must find libstdc++ as it starts.
@@ -117,7 +117,7 @@ STRICT := $(WARNINGS) -Werror -Wshadow -Wconversion -Wstrict-prototypes -Wmissin
 TIDY_ISA := $(or $(filter avx2,$(ISAS)),portable)
 
 lint: all
-	@$(MAKE) -s -k --no-print-directory BUILD=$(BUILD)/strict CC=gcc CFLAGS=-O2 WARNINGS='$(STRICT)' \
+	@$(MAKE) -s -k --no-print-directory BUILD=$(BUILD)/strict CC=gcc CFLAGS=-O1 WARNINGS='$(STRICT)' \
 		NVCC= THRUST='$(THRUST)' all
 	@TIDY_FLAGS='$(BASE_FLAGS)' SIMD_FLAGS='-DCCP_ISA=$(TIDY_ISA) $(ISA_FLAGS_$(TIDY_ISA))' \
 		MODULE_FLAGS='$(if $(THRUST),$(subst ',,$(HOST_FLAGS)))' .ci/lint $(CHECKS)

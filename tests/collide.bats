@@ -140,6 +140,25 @@ load physics
 	END
 }
 
+@test "a falling column that lands does not telescope" {
+	physics <<-'END'
+		for gap in 1e-4, 1e-3:
+		    column = np.outer(0.05 + np.arange(30) * (0.02 + gap), [0, 0, 1])
+		    for frame in trace(scene(column, 0.01, [FLOOR], h=2.5e-3, velocity=[0, 0, -2]), 20):
+		        assert worst_overlap(frame) < 0.05, (gap, frame.step, worst_overlap(frame))
+	END
+}
+
+@test "a sphere that starts deep in another is not pushed through a thin wall" {
+	physics <<-'END'
+		start = scene([[-0.012, 0, 0], [-0.013, 0, 0]], 0.01, [box([0, -1, -1], [1, 1, 1])],
+		              gravity=[0, 0, 0], mass=[1, 100])
+		for options in "", "--push-out 1", "--stabilisation post":
+		    for frame in trace(start, 10, options):
+		        assert bodies(frame).position[0, 0] < -0.009, (options, frame.step)
+	END
+}
+
 @test "impulses carry over by ids, however rows and ids are arranged" {
 	physics <<-'END'
 		from frames import shuffled

@@ -154,6 +154,37 @@ load physics
 	END
 }
 
+@test "auto seldom cycles under Coulomb's law, even when spheres are flung into corners" {
+	physics <<-'END'
+		import copy
+		walls = [box([0, 0, 0], [1, 1, 1]), {"plane": {"normal": [0, 0, -1]}, "position": [0, 0, 1]}]
+		still = scene(lattice(4, 4, 4, 0.125), 0.01, walls)
+		frames = [copy.deepcopy(still) for _ in range(200)]
+		for seed, frame in enumerate(frames):
+		    frame.tables["bodies"]["velocity"] = np.random.default_rng(seed).normal(0, 500, (64, 3))
+		short = 0
+		for _ in range(3):
+		    frames = pipe_all(f"{SOLVE} 2> /dev/null | ccp-integrate", frames)
+		    short += sum(not outcome(frame).converged for frame in frames)
+		assert short <= 4, short
+	END
+}
+
+@test "under a heavy load, from cold, auto needs under half of apgd's iterations" {
+	physics <<-'END'
+		start = poured(60, side=0.047, keys={"model": "ccp"})
+		start.tables["bodies"]["mass"][-4:] *= 200
+		problem = pipe("ccp-collide | ccp-assemble", advance(start, 600, "2> /dev/null"))
+		exact = motion(pipe("ccp-solve --tol 1e-7 --max-iter 50000 2> /dev/null", problem))
+
+		def error(solver, iterations):
+		    solved = pipe(f"ccp-solve -s {solver} --cold --tol 0 --max-iter {iterations} 2> /dev/null", problem)
+		    return norm((motion(solved) - exact)[:, :3])
+
+		assert error("auto", 1500) < error("apgd", 3000)
+	END
+}
+
 @test "a scene's solver and model apply, and the command line overrides them" {
 	physics <<-'END'
 		keys = {"model": "ccp", "solver": {"name": "jacobi", "tol": 1e-3, "max_iter": 70, "stabilisation": "post"}}

@@ -114,7 +114,8 @@ static size_t take_shoves(const struct ccp_envelope *shared, const uint32_t *fro
 #pragma omp parallel if (count > 4096)
 	{
 		const struct ccp_envelope e = *shared;
-		struct collector c = {news, &listed};
+		struct collector c = {.listed = &listed};
+		c.list = news;
 #pragma omp for schedule(static) nowait
 		for (size_t i = 0; i < count; i++) {
 			const uint32_t body = from ? from[i] : (uint32_t)i;
@@ -151,7 +152,7 @@ static void push_from(const struct ccp_web *web, const uint32_t *bodies, size_t 
 	const struct ccp_envelope e = *web->envelope;
 	const struct ccp_strand *strands = web->strands;
 	uint32_t places[SPAN + 1];
-	uint32_t busy[SPAN + 1];
+	uint32_t busy[SPAN + 1] = {0};
 	size_t walking = 0;
 	for (size_t i = 0; i < count; i++) {
 		places[walking] = web->head[bodies[i]];

@@ -13,19 +13,33 @@
 static const double CONVEX_GROWTH = 30, COULOMB_GROWTH = 2;
 
 /* From boldest to most careful. An instability that comes with no gain moves one row down, and
- * from the last row back to the first; one that comes after a gain moves one row up. */
+ * from the last row back to the first; one that comes after a gain on all before moves one row up.
+ */
 static const struct gait {
 	double longest_step, oldest_momentum;
-} gaits[] = {{(double)INFINITY, (double)INFINITY}, {1, 64}, {1, 32}, {1, 16}, {0.6, 6}, {0.6, 2}};
+} gaits[] = {{(double)INFINITY, (double)INFINITY},
+             {1, 64},
+             {1, 32},
+             {1, 16},
+             {0.6, 6},
+             {0.6, 2},
+             {0.3, 6},
+             {0.3, 0},
+             {0.1, 6}};
 
 static const double GAIN = 0.9;
+
+/* Under Coulomb's law the sweeps may also cycle. That is taken for instability after so many sweeps
+ * without a gain, plus a share of the momentum's age. */
+static const double STALL = 50, STALL_SHARE = 0.5;
 
 struct state {
 	bool started;
 	size_t gait;
-	double age;          /* sweeps since the momentum was dropped */
-	double least;        /* correction in that time */
-	double least_before; /* the last instability; 0 if there was none */
+	double age;                  /* sweeps since the momentum was dropped */
+	double least;                /* correction in that time */
+	double gained_at, gained_to; /* the age and the correction of the last gain */
+	double best;                 /* correction up to the last instability */
 };
 
 static double momentum_of(const struct state *s)
@@ -36,23 +50,29 @@ static double momentum_of(const struct state *s)
 
 static void change_gait(struct state *s)
 {
-	if (s->least_before == 0 || s->least < GAIN * s->least_before)
+	if (s->least < GAIN * s->best)
 		s->gait -= s->gait > 0;
 	else
 		s->gait = (s->gait + 1) % CCP_COUNT(gaits);
-	s->least_before = s->least;
+	s->best = real_min(s->best, s->least);
 }
 
 static void drop_momentum(struct state *s)
 {
 	s->age = 0;
-	s->least = (double)INFINITY;
+	s->least = s->gained_to = (double)INFINITY;
 }
 
-static void judge(struct state *s, const struct ccp_sums *sums, double growth)
+static void judge(struct state *s, const struct ccp_sums *sums, bool coulomb)
 {
 	s->least = real_min(s->least, sums->correction);
-	const bool unstable = sums->correction > growth * s->least;
+	if (sums->correction < GAIN * s->gained_to) {
+		s->gained_to = sums->correction;
+		s->gained_at = s->age;
+	}
+	const bool stalled = s->age - s->gained_at > STALL + STALL_SHARE * s->age;
+	const bool unstable = coulomb ? stalled || sums->correction > COULOMB_GROWTH * s->least
+	                              : sums->correction > CONVEX_GROWTH * s->least;
 	if (unstable)
 		change_gait(s);
 	if (unstable || sums->reversal > 0)
@@ -80,11 +100,12 @@ static void iterate(struct ccp_work *work)
 	if (update.unheard)
 		return;
 	work->correction = sums.correction;
-	if (s->started)
-		judge(s, &sums, work->coulomb ? COULOMB_GROWTH : CONVEX_GROWTH);
-	else
+	if (s->started) {
+		judge(s, &sums, work->coulomb);
+	} else {
+		*s = (struct state){.started = true, .best = (double)INFINITY};
 		drop_momentum(s);
-	s->started = true;
+	}
 }
 
 const struct ccp_solver ccp_accelerated = {

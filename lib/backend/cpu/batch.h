@@ -69,8 +69,10 @@ CCP_INLINE struct ccp_span task_slots(const struct ccp_layout *layout, size_t ta
  * of contacts through one short phase after another, and the chains of its lanes overlap. */
 enum { TILE = CCP_LONGEST_RUN * CCP_BATCH };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares them
 #define FOR_TILE(tile, k, slot)                                                                    \
 	for (size_t k = 0, slot = (tile).begin; (slot) < (tile).end; (k)++, (slot) += LANES)
+// NOLINTEND(bugprone-macro-parentheses)
 
 CCP_INLINE struct ccp_span tile_at(size_t first, size_t end)
 {

@@ -61,7 +61,7 @@ static void run_on_threads(const struct pass *pass)
 	while (roots + 1 < s->levels && ccp_level_width(s, roots + 1) >= enough)
 		roots++;
 	const size_t width = ccp_level_width(s, roots);
-	if (width >= enough) {
+	if (width >= enough) { // NOLINT(bugprone-branch-clone): the schedules differ
 #pragma omp for schedule(dynamic)
 		for (size_t k = 0; k < width; k++)
 			run_subtree(pass, roots, pass->backwards ? width - 1 - k : k);

@@ -45,7 +45,7 @@ class block
 {
   public:
 	block() = default;
-	explicit block(size_t bytes);
+	explicit block(size_t wanted);
 	block(block &&other) noexcept
 		: where(std::exchange(other.where, {0})), bytes(std::exchange(other.bytes, 0))
 	{

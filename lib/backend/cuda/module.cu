@@ -205,7 +205,7 @@ ccp_backend solver_table()
 	return b;
 }
 
-ccp_module module_table()
+ccp_module module_table() noexcept
 {
 	ccp_module m = {};
 	m.version = CCP_MODULE_VERSION;

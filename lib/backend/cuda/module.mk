@@ -42,7 +42,7 @@ HOST_WARNINGS = $(filter-out -Wstrict-prototypes -Wmissing-prototypes,$(WARNINGS
 
 $(BUILD)/obj/%.host.o: %.cu $(BUILD)/flags
 	@mkdir -p $(@D)
-	g++ $(HOST_FLAGS) $(HOST_WARNINGS) $(CFLAGS) -fPIC -fvisibility=hidden -MMD -MP -c $< -o $@
+	g++ $(HOST_FLAGS) $(HOST_WARNINGS) $(CFLAGS) -fno-sanitize=vptr -fPIC -fvisibility=hidden -MMD -MP -c $< -o $@
 
 $(BUILD)/lib/ccp-cuda-host.so: $(HOST_OBJECTS)
 	@mkdir -p $(@D)

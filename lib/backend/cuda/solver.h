@@ -38,7 +38,7 @@ std::unique_ptr<passes> open_single(const problem &p, const graph &g, const ccp_
 std::unique_ptr<passes> open_double(const problem &p, const graph &g, const ccp_request &request);
 
 problem problem_of(state &s, const ccp_problem &given);
-ccp_survey survey(const problem &p);
+ccp_survey survey(const problem &given);
 
 /* From impulses as they were handed over, to the frame's and the changes of velocity that they
  * make. */

@@ -52,7 +52,7 @@ struct state {
 };
 
 void collide(state &s);
-void assemble(state &s, const stabiliser &how);
+void assemble(state &s, const stabiliser &stabilisation);
 void take_velocities(state &s);
 void pose_positions(state &s);
 void take_correction(state &s);
