@@ -170,21 +170,6 @@ load physics
 	END
 }
 
-@test "under a heavy load, from cold, auto needs under half of apgd's iterations" {
-	physics <<-'END'
-		start = poured(60, side=0.047, keys={"model": "ccp"})
-		start.tables["bodies"]["mass"][-4:] *= 200
-		problem = pipe("ccp-collide | ccp-assemble", advance(start, 600, "2> /dev/null"))
-		exact = motion(pipe("ccp-solve --tol 1e-7 --max-iter 50000 2> /dev/null", problem))
-
-		def error(solver, iterations):
-		    solved = pipe(f"ccp-solve -s {solver} --cold --tol 0 --max-iter {iterations} 2> /dev/null", problem)
-		    return norm((motion(solved) - exact)[:, :3])
-
-		assert error("auto", 1500) < error("apgd", 3000)
-	END
-}
-
 @test "a scene's solver and model apply, and the command line overrides them" {
 	physics <<-'END'
 		keys = {"model": "ccp", "solver": {"name": "jacobi", "tol": 1e-3, "max_iter": 70, "stabilisation": "post"}}

@@ -85,3 +85,17 @@ load physics
 		    near(motion(end)[-1, :3], 0, 0.01 * np.sqrt(G * r), f"ratio {ratio}")
 	END
 }
+
+@test "auto keeps its momentum while load drifts through a pile, and so outruns apgd" {
+	export HEAVY=$ROOT/pipelines/bench/scenes/heavy.yaml
+	physics <<-'END'
+		wins = 0
+		for seed in range(1, 8):
+		    (start,) = shell(f'ccp-init "$HEAVY" count=200 width=6 ratio=500 seed={seed}')
+		    problem = pipe("ccp-collide | ccp-assemble", advance(start, 250, "--max-iter 200 2> /dev/null"))
+		    ours, theirs = (outcome(pipe(f"ccp-solve --cold --tol 0 {options} 2> /dev/null", problem)).objective
+		                    for options in ("--max-iter 3000", "-s apgd --max-iter 4500"))
+		    wins += ours < theirs
+		assert wins >= 5, wins
+	END
+}

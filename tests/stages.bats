@@ -34,6 +34,12 @@ load physics
 	done
 }
 
+@test "a stage does not append to its own input" {
+	ccp-init ramp | tee before.ccp > in.ccp
+	refused 2 'redirected into an input' bash -c 'ccp-collide < in.ccp >> in.ccp'
+	cmp before.ccp in.ccp
+}
+
 @test "a state that blows up stops the run at its step and body, and earlier frames are kept" {
 	physics <<-'END'
 		from frames import save

@@ -6,19 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
-enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, WORTH_HUGE_PAGES = 64 << 10, FIRST_HEAP = 32 << 20 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20, WORTH_HUGE_PAGES = 64 << 10, HEAP_STEP = 32 << 20 };
 
-/* Sweeps and gathers spend much of their time on TLB misses otherwise. A step's arrays lie side by
- * side, so the advice covers whole huge pages around the block; it is harmless to its neighbours.
- */
+/* Sweeps and gathers spend much of their time on TLB misses otherwise. A page is huge only if the
+ * advice comes before malloc first writes there, so it runs on to the heap's end; it is harmless to
+ * the block's neighbours. */
 static void ask_for_huge_pages(char *block, size_t bytes)
 {
 	static _Thread_local uintptr_t advised_from, advised_to;
 	const uintptr_t from = (uintptr_t)block / HUGE_PAGE * HUGE_PAGE;
-	const uintptr_t to = ((uintptr_t)block + bytes) / HUGE_PAGE * HUGE_PAGE + HUGE_PAGE;
-	if (bytes < WORTH_HUGE_PAGES || (from >= advised_from && to <= advised_to))
+	const uintptr_t end = (uintptr_t)block + bytes;
+	if (bytes < WORTH_HUGE_PAGES || (from >= advised_from && end <= advised_to))
 		return;
+	const uintptr_t heap_end = (uintptr_t)sbrk(0);
+	const uintptr_t to = heap_end > end ? heap_end : end;
 	madvise(block - (uintptr_t)block % HUGE_PAGE, to - from, MADV_HUGEPAGE);
 	const bool adjoins = from <= advised_to && to >= advised_from;
 	advised_from = adjoins && advised_from < from ? advised_from : from;
@@ -81,8 +84,7 @@ void ccp_memory_keep_freed(void)
 	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, -1);
 	mallopt(M_ARENA_MAX, 1);
-	mallopt(M_TOP_PAD, 4 * HUGE_PAGE);
-	/* A page is huge only if the advice comes before malloc first writes there. */
-	free(ccp_alloc(FIRST_HEAP, 1));
+	mallopt(M_TOP_PAD, HEAP_STEP);
+	free(ccp_alloc(HUGE_PAGE, 1)); /* takes the first step, and advises it */
 #endif
 }

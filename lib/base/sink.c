@@ -95,6 +95,17 @@ void ccp_sink_guard_input(struct ccp_sink *sink, int input_fd)
 	                         input.st_ino == target.st_ino;
 }
 
+bool ccp_sink_refuse_feedback(const struct ccp_sink *sink, int input_fd, struct ccp_error *err)
+{
+	struct stat input;
+	struct stat output;
+	const bool same = sink->is_file && sink->fd >= 0 && fstat(input_fd, &input) == 0 &&
+	                  fstat(sink->fd, &output) == 0 && input.st_dev == output.st_dev &&
+	                  input.st_ino == output.st_ino;
+	return !same ||
+	       CCP_FAIL_USAGE(err, "the output is redirected into an input file: use -o to replace it");
+}
+
 static mode_t mode_for(const char *target)
 {
 	struct stat status;

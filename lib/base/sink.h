@@ -29,6 +29,9 @@ bool ccp_sink_reopen(struct ccp_sink *sink, const char *path, off_t length, stru
 /* If the target is the file being read from `input_fd`, it is replaced only by a full success. */
 void ccp_sink_guard_input(struct ccp_sink *sink, int input_fd);
 
+/* Fails as after `>> FILE`: the tool would read its own output, without end if that is frames. */
+bool ccp_sink_refuse_feedback(const struct ccp_sink *sink, int input_fd, struct ccp_error *err);
+
 bool ccp_sink_write(struct ccp_sink *sink, const void *bytes, size_t size, struct ccp_error *err);
 bool ccp_sink_print(struct ccp_sink *sink, struct ccp_error *err, const char *format, ...)
 	CCP_PRINTF(3, 4);

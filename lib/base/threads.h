@@ -29,7 +29,3 @@ static inline struct ccp_span ccp_span_at(size_t index, size_t rows, size_t leng
 
 /* 0 keeps OpenMP's choice: OMP_NUM_THREADS, else the cores allowed. */
 void ccp_threads_use(int count);
-
-/* Call before blocking on a pipe: idle threads would spin on the cores that the next stage needs.
- */
-void ccp_threads_rest(void);

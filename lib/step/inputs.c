@@ -1,22 +1,9 @@
 #include "step/inputs.h"
 
-#include "base/threads.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-/* As after `>> FILE`. The tool would read its own output, without end if that is frames. */
-static bool writes_into(const struct ccp_sink *sink, int input_fd)
-{
-	struct stat input;
-	struct stat output;
-	return sink->is_file && sink->fd >= 0 && fstat(input_fd, &input) == 0 &&
-	       fstat(sink->fd, &output) == 0 && input.st_dev == output.st_dev &&
-	       input.st_ino == output.st_ino;
-}
 
 /* A later file is guarded now, since the first commit would replace it before it was read. O_PATH
  * neither waits for a FIFO's writer nor disturbs it. */
@@ -28,11 +15,10 @@ static bool guard(const char *path, struct ccp_sink *sink, struct ccp_error *err
 		return CCP_FAIL(err, "cannot read %s: %s", path, strerror(errno));
 	if (!sink->replace_at_close)
 		ccp_sink_guard_input(sink, fd);
-	const bool feeds_back = writes_into(sink, fd);
+	const bool ok = ccp_sink_refuse_feedback(sink, fd, err);
 	if (named)
 		close(fd);
-	return !feeds_back ||
-	       CCP_FAIL_USAGE(err, "the output is redirected into an input file: use -o to replace it");
+	return ok;
 }
 
 bool ccp_inputs_open(struct ccp_inputs *inputs, const struct ccp_command *command,
@@ -60,7 +46,6 @@ bool ccp_inputs_read(struct ccp_inputs *inputs, struct ccp_frame *frame, struct 
 		if (!ccp_reader_open(&inputs->reader, inputs->paths[inputs->opened++], err))
 			return false;
 	}
-	ccp_threads_rest();
 	inputs->frames++;
 	return true;
 }

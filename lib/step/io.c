@@ -103,11 +103,9 @@ static bool pass_one(struct filter *f, ccp_stage_function *change, void *context
 	f->device.holds = false;
 	if (!change(&f->frame, &f->device, context, err) || !ccp_device_fetch(&f->device, &f->frame))
 		return false;
-	ccp_threads_rest();
 	const double changed = ccp_seconds();
 	if (!ccp_write(&f->writer, &f->frame, err))
 		return false;
-	ccp_threads_rest();
 	f->reading += read - arrived;
 	f->computing += changed - read;
 	f->writing += ccp_seconds() - changed;
@@ -126,8 +124,9 @@ bool ccp_filter(const char *program, const struct ccp_io *io, ccp_stage_function
 		ccp_sink_guard_input(&f.writer.sink, f.reader.source.fd);
 		/* Elsewhere a reader that splices could still hold lent pages when they are reused. */
 		f.writer.lend = getenv(CCP_IN_LOOP) && !io->input && !io->output;
-		while (pass_one(&f, change, context, err))
-			continue;
+		if (ccp_sink_refuse_feedback(&f.writer.sink, f.reader.source.fd, err))
+			while (pass_one(&f, change, context, err))
+				continue;
 		/* The stage before this one has died, and ccp-loop reports that. */
 		if (f.writer.lend && (f.reader.truncated || f.reader.source.offset == 0))
 			*err = (struct ccp_error){0};

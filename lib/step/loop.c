@@ -1,7 +1,6 @@
 #include "step/loop.h"
 
 #include "base/memory.h"
-#include "base/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,7 +45,6 @@ static bool open_loop(void *context, struct ccp_error *err)
 	struct ccp_loop *loop = context;
 	if (loop->pipeline[strspn(loop->pipeline, " \t\n")] == '\0')
 		return CCP_FAIL_USAGE(err, "the pipeline is empty");
-	ccp_threads_rest();
 	enum ccp_device_kind device = CCP_DEVICE_CPU;
 	return choose_device(loop->io, &device, err) &&
 	       (pass_options_on(loop->io, device) || CCP_FAIL_MEMORY(err)) &&
@@ -195,7 +193,6 @@ static bool take_lap(struct ccp_frame *frame, void *context, struct ccp_error *e
 {
 	struct ccp_loop *loop = context;
 	struct lap lap = {loop, .expected = sizeof lap.header};
-	ccp_threads_rest();
 	loop->shell.spoke = false;
 	if (!reserve(&loop->arriving, lap.expected, err) || !send_some(&lap, err) ||
 	    !exchange(&lap, err) || !check_consumed(&lap, err))

@@ -1,6 +1,5 @@
 #include "step/select.h"
 
-#include "base/threads.h"
 #include "formats/row.h"
 #include "frame/schema.h"
 
@@ -50,7 +49,6 @@ static bool list(const struct ccp_inputs *inputs, const struct ccp_frame *frame,
 static bool copy(struct ccp_writer *writer, const struct ccp_frame *frame, struct ccp_error *err)
 {
 	const bool ok = ccp_write(writer, frame, err);
-	ccp_threads_rest();
 	return ok;
 }
 
