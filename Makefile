@@ -1,5 +1,6 @@
 # make                 the tools, in build/bin (BUILD=DIR builds somewhere else)
 # make setup           installs the Debian or Ubuntu packages that are missing
+# make install         tools, modules, library, header and manual (PREFIX=/usr/local DESTDIR=)
 # make demo            a small simulation
 # make test            the tests (TESTS=FILES picks some)
 # make test-sanitize   the same under ASan and UBSan
@@ -27,7 +28,7 @@ ISAS := portable $(if $(findstring x86_64,$(MACHINE)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512vl -mavx512bw
 
-LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
+LIB_SOURCES := $(filter-out %/module.c,$(wildcard lib/*/*.c lib/*/*/*.c))
 SIMD_SOURCES := $(filter %.simd.c,$(LIB_SOURCES))
 LIB_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out $(SIMD_SOURCES),$(LIB_SOURCES))) \
 	$(foreach isa,$(ISAS),$(SIMD_SOURCES:%.simd.c=$(BUILD)/obj/%.$(isa).o))
@@ -43,7 +44,7 @@ SETUP := $(filter setup setup-lint,$(MAKECMDGOALS))
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(TOOLS)
+all: $(TOOLS) $(BUILD)/lib/ccp-direct.so $(BUILD)/lib/ccp-hdf5.so
 
 unit-tests: $(UNIT_TESTS)
 
@@ -79,6 +80,16 @@ $(LIBRARY): $(LIB_OBJECTS)
 $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LDLIBS) -o $@
+
+# Debian keeps HDF5 off the usual paths. This is asked only once `make setup` has run.
+HDF5_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags hdf5))
+MODULE = mkdir -p $(@D) && $(COMPILE) -shared -fPIC -Wl,--as-needed $< -o $@
+
+$(BUILD)/lib/ccp-direct.so: lib/sparse/suitesparse/module.c $(BUILD)/flags
+	$(MODULE) -lklu -lamd
+
+$(BUILD)/lib/ccp-hdf5.so: lib/formats/hdf5/module.c $(BUILD)/flags
+	$(MODULE) $(HDF5_FLAGS) $(shell pkg-config --libs hdf5)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARY)
 	@mkdir -p $(@D)
@@ -119,7 +130,7 @@ TIDY_ISA := $(or $(filter avx2,$(ISAS)),portable)
 lint: all
 	@$(MAKE) -s -k --no-print-directory BUILD=$(BUILD)/strict CC=gcc CFLAGS=-O1 WARNINGS='$(STRICT)' \
 		NVCC= THRUST='$(THRUST)' all
-	@TIDY_FLAGS='$(BASE_FLAGS)' SIMD_FLAGS='-DCCP_ISA=$(TIDY_ISA) $(ISA_FLAGS_$(TIDY_ISA))' \
+	@TIDY_FLAGS='$(BASE_FLAGS) -Ilib/public $(HDF5_FLAGS)' SIMD_FLAGS='-DCCP_ISA=$(TIDY_ISA) $(ISA_FLAGS_$(TIDY_ISA))' \
 		MODULE_FLAGS='$(if $(THRUST),$(subst ',,$(HOST_FLAGS)))' .ci/lint $(CHECKS)
 
 man: $(MAN_PAGES)
@@ -135,5 +146,6 @@ clean:
 	rm -rf $(BUILD)
 
 include lib/scene/builtin.mk
+include lib/public/install.mk
 include lib/backend/cuda/module.mk
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD)/obj $(BUILD)/lib -name '*.d' 2>/dev/null)

@@ -26,3 +26,33 @@ make_work_folder() {
 	work=$(mktemp -d) || exit
 	trap 'rm -rf "$work"' EXIT
 }
+
+# Appends a CSV field to `row`. An apostrophe keeps a spreadsheet from taking text for a formula.
+add_field() {
+	local text=$1 number='^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$'
+	[[ $text != [-+=@[:space:]]* || $text =~ $number ]] || text="'$text"
+	[[ $text != *[,\;\"$'\t\r\n']* ]] || text="\"${text//\"/\"\"}\""
+	row+=$text,
+}
+
+# in_parallel JOBS FUNCTION COUNT: calls an exported function with 1 to COUNT, on a thread each.
+# GNU Parallel builds shell commands, so it is given only numbers: users' text stays in files.
+in_parallel() {
+	seq "$3" | OMP_NUM_THREADS=1 PARALLEL_SHELL=$BASH parallel --plain --will-cite --jobs "$1" "$2"
+}
+
+check_jobs() {
+	[[ $1 =~ ^[1-9][0-9]*$ ]] || fail 2 "--jobs: '$1' is not a whole number from 1"
+}
+
+# last_cells NAME... < CSV: those cells of the last row, which must hold no quoted commas.
+last_cells() {
+	awk -F, -v names="$*" '
+		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
+		{ last = $0 }
+		END {
+			split(last, cells)
+			count = split(names, wanted, " ")
+			for (i = 1; i <= count; i++) printf "%s%s", cells[at[wanted[i]]], i < count ? "," : "\n"
+		}'
+}

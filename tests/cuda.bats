@@ -1,5 +1,6 @@
 # The CUDA back end, as far as it can be shown without a GPU. See also tests/run.
 
+# shellcheck disable=SC2030,SC2031 # each test sets its own environment
 load helpers
 load physics
 

@@ -1,4 +1,6 @@
 #include "formats/export.h"
+#include "formats/fclib.h"
+#include "formats/mtx.h"
 #include "formats/tables.h"
 #include "step/inputs.h"
 
@@ -8,9 +10,9 @@ struct request {
 
 static const struct ccp_option options[] = {
 	{"to", 0, CCP_OPTION_TEXT, offsetof(struct request, format), "FORMAT",
-     "the format to write; this version has only csv (default: by the ending of -o, else csv)"},
+     "csv, fclib or mtx (default: by the ending of -o, else csv)"},
 	{"table", 0, CCP_OPTION_TEXT, offsetof(struct request, table), "NAME",
-     "the table to write: bodies, contacts, walls", "bodies"},
+     "of csv: bodies (the default), contacts or walls; of mtx: N, r, mu, gamma or u"},
 	{0},
 };
 
@@ -29,15 +31,49 @@ static void warn_of_left_out(const char *program, const char *column)
 	ccp_error_report(program, &warning);
 }
 
+static void export_table(const struct ccp_command *command, const struct ccp_io *io,
+                         const char *table, struct ccp_error *err)
+{
+	struct ccp_csv_table csv = {0};
+	if (ccp_export_find_table(table, &csv.table, err) &&
+	    ccp_report_frames(command, io, report, &csv, err) && *csv.user.left_out)
+		warn_of_left_out(command->name, csv.user.left_out);
+	ccp_csv_table_free(&csv);
+}
+
+static void export_problem(const struct ccp_command *command, const struct ccp_io *io,
+                           enum ccp_export_format format, const char *part, struct ccp_error *err)
+{
+	struct ccp_sink sink;
+	struct ccp_inputs inputs;
+	struct ccp_frame frame = {0};
+	if (ccp_sink_open(&sink, io->output, err) &&
+	    ccp_inputs_open(&inputs, command, io, &sink, err)) {
+		while (inputs.frames < 2 && ccp_inputs_read(&inputs, &frame, err))
+			continue;
+		if (inputs.frames > 1)
+			ccp_error_set(err, CCP_FAILED,
+			              "this format holds one problem: pick a frame with ccp-frames");
+		if (err->status == CCP_OK && format == CCP_EXPORT_FCLIB)
+			ccp_fclib_write(&frame, &sink, err);
+		else if (err->status == CCP_OK)
+			ccp_mtx_write(&frame, part, &sink, io->output, err);
+		ccp_inputs_close(&inputs);
+	}
+	ccp_frame_free(&frame);
+	ccp_sink_close(&sink, err);
+}
+
 int main(int argc, char **argv)
 {
 	struct request request = {0};
-	struct ccp_csv_table csv = {0};
+	enum ccp_export_format format = CCP_EXPORT_CSV;
 	struct ccp_io io = {0};
 	struct ccp_error err = {0};
 	struct ccp_command command = {
 		.name = "ccp-export",
-		.summary = "Write the bodies, the contacts or the walls' loads of each frame as CSV.",
+		.summary =
+			"Write bodies, contacts or wall loads as CSV, or a problem as FCLIB or Matrix Market.",
 		.operands = "[FILE...]",
 		.max_operands = -1,
 		.example = "ccp-frames --last run.ccp | ccp-export --table contacts -o contacts.csv",
@@ -47,10 +83,13 @@ int main(int argc, char **argv)
 	               {ccp_thread_options, &io}},
 	};
 	if (ccp_tool_start(&command, &io, argc, argv, &err) &&
-	    ccp_export_check_format(request.format, io.output, &err) &&
-	    ccp_export_find_table(request.table, &csv.table, &err) &&
-	    ccp_report_frames(&command, &io, report, &csv, &err) && *csv.user.left_out)
-		warn_of_left_out(command.name, csv.user.left_out);
-	ccp_csv_table_free(&csv);
+	    ccp_export_find_format(request.format, io.output, &format, &err)) {
+		if (format == CCP_EXPORT_CSV)
+			export_table(&command, &io, request.table ? request.table : "bodies", &err);
+		else if (format == CCP_EXPORT_FCLIB && request.table)
+			ccp_error_set(&err, CCP_USAGE, "--table does not apply to fclib");
+		else
+			export_problem(&command, &io, format, request.table, &err);
+	}
 	return ccp_error_report(command.name, &err);
 }

@@ -9,6 +9,7 @@ struct ccp_assemble_config {
 	int stabilisation;
 	double push_out;
 	double recovery_speed; /* 0: derived from the scene */
+	bool explicit_n;
 };
 
 extern const struct ccp_option ccp_assemble_options[];

@@ -13,5 +13,7 @@ const struct ccp_option ccp_assemble_options[] = {
      "the fastest that clamped stabilisation parts two bodies (default: a thousandth of the "
      "smaller radius a step)",
      .above_min = true},
+	{"explicit", 0, CCP_OPTION_FLAG, AT(explicit_n), NULL,
+     "also build N as a sparse matrix, which the solver then uses in place of D"},
 	{0},
 };

@@ -7,6 +7,11 @@
 
 #include "frame/frame.h"
 
+enum ccp_residual { CCP_RESIDUAL_SCALED, CCP_RESIDUAL_FCLIB, CCP_RESIDUAL_HEYN, CCP_RESIDUAL_DE };
+
+struct ccp_system;
+struct ccp_machine;
+
 struct ccp_problem {
 	size_t bodies, walls, contacts;
 	const double *radius, *mass;
@@ -21,6 +26,14 @@ struct ccp_problem {
 		void *state;
 		bool frictionless, positions;
 	} resident;
+	/* What the general back end solves, and where. Of the above it needs only the units, and the
+	 * normals unless impulses are to stay in the contacts' axes. */
+	struct {
+		const struct ccp_system *system;
+		const struct ccp_machine *machine;
+		void *state;
+		enum ccp_residual residual;
+	} general;
 };
 
 /* What the units are chosen from. */
@@ -45,6 +58,7 @@ struct ccp_update {
 	enum ccp_metric metric;
 	/* Project in the metric even under Coulomb's law, with the term that `shift` froze. */
 	bool shifted;
+	bool exact;   /* in a sweep of the general back end: solve each contact with its whole block */
 	bool unheard; /* the sums are not wanted, so a device need not be waited for */
 };
 
@@ -64,6 +78,7 @@ struct ccp_measure {
 	double complementarity; /* γᵀu, with De Saxcé's term under Coulomb's law */
 	double energy;          /* γᵀNγ */
 	double work;            /* γᵀr */
+	double residual;        /* in the frame's units, if the problem asks for another than scaled */
 };
 
 /* In the frame's own units. The velocities are the changes that the impulses cause. A device
@@ -103,10 +118,14 @@ struct ccp_backend {
 	/* Freezes De Saxcé's term at an iterate. */
 	void (*shift)(void *device, int iterate);
 	struct ccp_measure (*measure)(void *device, int iterate);
+	/* Copies out an iterate's impulses, as a solution has them. False if that fails. */
+	bool (*peek)(void *device, int iterate, vec3 *impulses);
 
 	/* Hands over an iterate in double precision, and measures it there. Only `close` may follow.
 	 * False if memory runs out. */
 	bool (*finish)(void *device, int iterate, struct ccp_solution *solution);
 };
 
-extern const struct ccp_backend ccp_cpu_backend;
+/* The tuned one takes spheres and round cones. The general one takes any struct ccp_system, in
+ * double precision, and its device is a struct ccp_algebra. */
+extern const struct ccp_backend ccp_cpu_backend, ccp_general_backend;

@@ -1,15 +1,11 @@
 /* Loading a device's module. */
 #include "backend/device.h"
 
+#include "base/plugin.h"
 #include "base/text.h"
 
-#include <dlfcn.h>
-#include <limits.h>
 #include <omp.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 const char *const ccp_device_names[] = {"cpu", "cuda", "cuda-host", "auto", NULL};
 
@@ -32,26 +28,14 @@ static bool read_setup(struct ccp_module_setup *setup, struct ccp_error *err)
 	return true;
 }
 
-/* Modules are in ../lib from the program, wherever that has been moved. They are never unloaded. */
 static const struct ccp_module *load_module(enum ccp_device_kind kind, struct ccp_error *err)
 {
 	const char *name = ccp_device_names[kind];
-	char path[PATH_MAX + 64] = "";
-	char *slash = readlink("/proc/self/exe", path, PATH_MAX) > 0 ? strrchr(path, '/') : NULL;
-	if (slash)
-		snprintf(slash, sizeof path - PATH_MAX, "/../lib/ccp-%s.so", name);
-	if (!slash || access(path, F_OK) != 0) {
-		ccp_error_set(err, CCP_FAILED, "device %s: this build has no such module; it needs %s",
-		              name, kind == CCP_DEVICE_CUDA ? "nvcc" : "g++ and Thrust");
-		return NULL;
-	}
-	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-	const struct ccp_module *module = library ? dlsym(library, CCP_MODULE_SYMBOL) : NULL;
-	if (module && module->version == CCP_MODULE_VERSION)
-		return module;
-	ccp_error_set(err, CCP_FAILED, "device %s: %s", name,
-	              module ? "its module is from another version of ccp" : dlerror());
-	return NULL;
+	const struct ccp_module *module = ccp_plugin_load(
+		name, CCP_MODULE_VERSION, kind == CCP_DEVICE_CUDA ? "nvcc" : "g++ and Thrust", err);
+	if (!module)
+		ccp_error_prefix(err, "device %s", name);
+	return module;
 }
 
 bool ccp_device_open(struct ccp_device *device, enum ccp_device_kind kind,

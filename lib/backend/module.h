@@ -1,18 +1,16 @@
-/* What a device's module offers. It is loaded on demand, and exports only CCP_MODULE_SYMBOL.
+/* What a device's module offers. See base/plugin.h for how it is loaded.
  *
  * A device holds the columns of one frame, and takes them through the stages. Work is queued, so a
  * failure may be reported by a later call. After any failure only `load` and `close` may follow. */
 #pragma once
 
-#include "backend/backend.h"
+#include "backend/general/pass.h"
 #include "frame/views.h"
 #include "physics/envelope.h"
 #include "physics/stabiliser.h"
 
-#define CCP_MODULE_SYMBOL "ccp_module_table"
-
 /* Raise this with any change to the structures that pass between a tool and a module. */
-enum { CCP_MODULE_VERSION = 1 };
+enum { CCP_MODULE_VERSION = 2 };
 
 struct ccp_module_setup {
 	int threads;         /* for cuda-host */
@@ -64,6 +62,8 @@ struct ccp_module {
 	bool (*assemble)(void *state, const struct stabiliser *stabiliser);
 	/* Its problem is the frame's, or after `pose_positions` that of post-stabilisation. */
 	struct ccp_backend solver;
+	/* For the general back end. It needs no frame. */
+	struct ccp_machine machine;
 	/* Gives the bodies the velocities that the solver has finished with. */
 	bool (*take_velocities)(void *state);
 	bool (*pose_positions)(void *state);

@@ -42,6 +42,10 @@ CCP_INLINE struct ccp_measure tally_sum(const struct tally *tally)
 {
 	const double power = lane_sum(tally->power);
 	const double work = lane_sum(tally->work);
-	return (struct ccp_measure){lane_sum(tally->correction), lane_sum(tally->active),
-	                            power + lane_sum(tally->dilation), power - work, work};
+	return (struct ccp_measure){lane_sum(tally->correction),
+	                            lane_sum(tally->active),
+	                            power + lane_sum(tally->dilation),
+	                            power - work,
+	                            work,
+	                            0};
 }

@@ -23,15 +23,21 @@ static const char *format_of(const char *path)
 	return "csv";
 }
 
-bool ccp_export_check_format(const char *format, const char *path, struct ccp_error *err)
+bool ccp_export_find_format(const char *name, const char *path, enum ccp_export_format *format,
+                            struct ccp_error *err)
 {
-	const char *wanted = format ? format : format_of(path);
-	if (strcmp(wanted, "csv") == 0)
-		return true;
-	if (format)
-		return CCP_FAIL_USAGE(err, "--to: this version cannot write '%s', only csv", format);
-	return CCP_FAIL_USAGE(err, "the ending of %s asks for %s, but this version writes only csv",
-	                      path, wanted);
+	static const char *const names[] = {"csv", "fclib", "mtx", NULL};
+	const char *wanted = name ? name : format_of(path);
+	const int index = ccp_name_index(names, wanted);
+	if (index < 0 && name)
+		return CCP_FAIL_USAGE(err, "--to: this version cannot write '%s', only csv, fclib and mtx",
+		                      name);
+	if (index < 0)
+		return CCP_FAIL_USAGE(
+			err, "the ending of %s asks for %s, but this version writes only csv, fclib and mtx",
+			path, wanted);
+	*format = (enum ccp_export_format)index;
+	return true;
 }
 
 bool ccp_export_find_table(const char *name, enum ccp_table_id *table, struct ccp_error *err)

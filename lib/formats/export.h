@@ -3,7 +3,10 @@
 
 #include "frame/frame.h"
 
-/* Refuses every format but CSV. `format` may be NULL, and then the ending of `path` decides. */
-bool ccp_export_check_format(const char *format, const char *path, struct ccp_error *err);
+enum ccp_export_format { CCP_EXPORT_CSV, CCP_EXPORT_FCLIB, CCP_EXPORT_MTX };
+
+/* `name` may be NULL, and then the ending of `path` decides. */
+bool ccp_export_find_format(const char *name, const char *path, enum ccp_export_format *format,
+                            struct ccp_error *err);
 
 bool ccp_export_find_table(const char *name, enum ccp_table_id *table, struct ccp_error *err);

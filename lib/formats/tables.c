@@ -147,6 +147,9 @@ static bool put_rows(struct ccp_row *row, struct ccp_csv_table *csv, struct ccp_
 bool ccp_csv_table_write(struct ccp_csv_table *csv, struct ccp_frame *frame, struct ccp_sink *sink,
                          struct ccp_error *err)
 {
+	if (ccp_is_imported(frame))
+		return CCP_FAIL(err,
+		                "an imported problem has no bodies or geometry: use --to fclib or mtx");
 	struct ccp_row row = {.sink = sink, .err = err};
 	struct ccp_key *keys = ccp_keys_in_order(frame, csv->table, err);
 	const bool ok = keys && (csv->has_header || put_header(&row, csv, frame)) &&

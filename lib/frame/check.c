@@ -157,6 +157,17 @@ static bool check_walls(const struct ccp_frame *frame, struct ccp_error *err)
 	return true;
 }
 
+static bool check_shapes(const struct ccp_frame *frame, struct ccp_error *err)
+{
+	const struct ccp_bodies bodies = ccp_bodies_of(frame);
+	if (!bodies.shape != !bodies.size)
+		return CCP_FAIL(err, "columns bodies.shape_kind and bodies.shape_size go together");
+	for (size_t i = 0; bodies.shape && i < bodies.count; i++)
+		if (bodies.shape[i] == CCP_CYLINDER && !(bodies.size[i].x > 0 && bodies.size[i].y > 0))
+			return refuse(frame, CCP_BODY_SIZE, i, "does not describe its shape", err);
+	return check_below(frame, CCP_BODY_SHAPE, CCP_BODY_SHAPES, err);
+}
+
 static bool check_bodies(const struct ccp_frame *frame, struct ccp_error *err)
 {
 	return check_id_signs(frame, CCP_BODY_ID, false, err) &&
@@ -164,7 +175,7 @@ static bool check_bodies(const struct ccp_frame *frame, struct ccp_error *err)
 	       check_below(frame, CCP_BODY_MATERIAL, ccp_rows(frame, CCP_MATERIALS), err) &&
 	       check_positive(frame, CCP_BODY_RADIUS, err) &&
 	       check_positive(frame, CCP_BODY_MASS, err) &&
-	       check_orientations(frame, CCP_BODY_ORIENTATION, err);
+	       check_orientations(frame, CCP_BODY_ORIENTATION, err) && check_shapes(frame, err);
 }
 
 static bool check_ids(struct ccp_frame *frame, struct ccp_error *err)
@@ -178,6 +189,24 @@ static bool check_ids(struct ccp_frame *frame, struct ccp_error *err)
 	return true;
 }
 
+static bool check_problem(const struct ccp_frame *frame, struct ccp_error *err)
+{
+	const size_t contacts = ccp_rows(frame, ccp_problem_table(frame));
+	const size_t freedoms = rows_of(frame, CCP_F_VALUE);
+	if (ccp_is_imported(frame) &&
+	    (frame->stage < CCP_ASSEMBLED || !ccp_get(frame, CCP_MATRIX_ROW) ||
+	     ccp_rows(frame, CCP_BODIES) > 0))
+		return CCP_FAIL(err, "a frame with a table problem must be assembled, with a table matrix "
+		                     "and no bodies");
+	return check_not_negative(frame, CCP_PROBLEM_FRICTION, err) &&
+	       check_below(frame, CCP_MATRIX_ROW, contacts, err) &&
+	       check_below(frame, CCP_MATRIX_COLUMN, contacts, err) &&
+	       check_below(frame, CCP_M_ROW, freedoms, err) &&
+	       check_below(frame, CCP_M_COLUMN, freedoms, err) &&
+	       check_below(frame, CCP_H_ROW, freedoms, err) &&
+	       check_below(frame, CCP_H_COLUMN, 3 * contacts, err);
+}
+
 bool ccp_frame_check(struct ccp_frame *frame, struct ccp_error *err)
 {
 	return check_layout(frame, err) && check_positive(frame, CCP_WORLD_TIME_STEP, err) &&
@@ -186,7 +215,7 @@ bool ccp_frame_check(struct ccp_frame *frame, struct ccp_error *err)
 	       check_not_negative(frame, CCP_MATERIAL_DENSITY, err) &&
 	       check_not_negative(frame, CCP_MATERIAL_FRICTION, err) &&
 	       check_not_negative(frame, CCP_CONTACT_FRICTION, err) && check_walls(frame, err) &&
-	       check_bodies(frame, err) && check_ids(frame, err);
+	       check_bodies(frame, err) && check_problem(frame, err) && check_ids(frame, err);
 }
 
 bool ccp_surely_finite(const double *values, size_t count)

@@ -16,6 +16,13 @@ enum ccp_table_id {
 	CCP_BODIES,
 	CCP_CONTACTS,
 	CCP_OUTCOME, /* one row once something has been solved */
+	CCP_MATRIX,  /* the blocks of N, where it is explicit */
+	CCP_PROBLEM, /* the contacts of an imported problem, which has no bodies */
+	/* What an imported problem was made of, kept for its way back. */
+	CCP_GLOBAL_M,
+	CCP_GLOBAL_H,
+	CCP_GLOBAL_F,
+	CCP_ABOUT,
 	CCP_KNOWN_TABLES
 };
 
@@ -52,6 +59,8 @@ enum ccp_field {
 	CCP_BODY_ORIENTATION,    /* quat */
 	CCP_BODY_VELOCITY,       /* vec3 */
 	CCP_BODY_SPIN,           /* vec3: angular velocity, world frame */
+	CCP_BODY_SHAPE,          /* int32_t: enum ccp_body_shape; absent if all are spheres */
+	CCP_BODY_SIZE,           /* vec3: see the same */
 	CCP_BODY_START_VELOCITY, /* vec3: in a solved frame, the velocity before the solve */
 	CCP_BODY_START_SPIN,     /* vec3 */
 	CCP_BODY_CORRECTION,     /* vec3: a shift of position from post-stabilisation */
@@ -67,15 +76,47 @@ enum ccp_field {
 	CCP_CONTACT_ARM,      /* double: the lever arms over the radii */
 	CCP_CONTACT_R,        /* vec3, world frame: the r of u = N impulse + r */
 	CCP_CONTACT_POST_R,   /* double: the right-hand side for post-stabilisation */
+	CCP_CONTACT_BOUND,    /* double: the size of a fixed friction set */
 	CCP_CONTACT_ROWS,     /* struct ccp_pair; derived, see ccp_contact_rows */
 
 	CCP_OUTCOME_ITERATIONS, /* int64_t */
 	CCP_OUTCOME_RESIDUAL,   /* double */
 	CCP_OUTCOME_CONVERGED,  /* int32_t */
 	CCP_OUTCOME_OBJECTIVE,  /* double */
+	CCP_OUTCOME_SHORTFALL,  /* int32_t: enum ccp_shortfall */
+
+	CCP_MATRIX_ROW,    /* int32_t row of contacts, or of problem */
+	CCP_MATRIX_COLUMN, /* int32_t, likewise */
+	CCP_MATRIX_BLOCK,  /* mat3 */
+
+	/* In each contact's own axes. */
+	CCP_PROBLEM_R,        /* vec3 */
+	CCP_PROBLEM_FRICTION, /* double */
+	CCP_PROBLEM_IMPULSE,  /* vec3 */
+	CCP_PROBLEM_VELOCITY, /* vec3: u */
+	CCP_PROBLEM_BOUND,    /* double */
+	CCP_PROBLEM_W,        /* vec3: the part of r that no force causes */
+
+	/* Entries of scalar matrices: two int32_t and a double. */
+	CCP_M_ROW,
+	CCP_M_COLUMN,
+	CCP_M_VALUE,
+	CCP_H_ROW,
+	CCP_H_COLUMN,
+	CCP_H_VALUE,
+	CCP_F_VALUE, /* double */
+
+	CCP_ABOUT_KEY,  /* text */
+	CCP_ABOUT_TEXT, /* text */
 
 	CCP_FIELDS
 };
+
+/* Why a solve did not converge. The values are stored in frames. */
+enum ccp_shortfall { CCP_OUT_OF_ITERATIONS, CCP_STALLED, CCP_DIVERGED, CCP_INFEASIBLE };
+
+/* A cylinder's size is its radius and its length along z. A body's `radius` bounds its shape. */
+enum ccp_body_shape { CCP_SPHERE, CCP_CYLINDER, CCP_BODY_SHAPES };
 
 enum ccp_wall_shape { CCP_PLANE, CCP_CONTAINER, CCP_TUBE, CCP_WALL_SHAPES };
 
@@ -130,6 +171,17 @@ struct ccp_table *ccp_table_start(struct ccp_frame *frame, enum ccp_table_id tab
 static inline size_t ccp_rows(const struct ccp_frame *frame, enum ccp_table_id table)
 {
 	return frame->tables[table].rows;
+}
+
+static inline bool ccp_is_imported(const struct ccp_frame *frame)
+{
+	return frame->tables[CCP_PROBLEM].count > 0;
+}
+
+/* The table that has the problem's contacts. */
+static inline enum ccp_table_id ccp_problem_table(const struct ccp_frame *frame)
+{
+	return ccp_is_imported(frame) ? CCP_PROBLEM : CCP_CONTACTS;
 }
 
 /* These return NULL for a column that the frame lacks. */

@@ -15,6 +15,8 @@ void ccp_frame_set_stage(struct ccp_frame *frame, enum ccp_stage stage)
 	for (enum ccp_field field = 0; field < CCP_FIELDS; field++)
 		if (ccp_fields[field].since > stage)
 			free(ccp_release(frame, field));
+	if (stage < CCP_ASSEMBLED && frame->tables[CCP_MATRIX].rows)
+		ccp_table_reset(&frame->tables[CCP_MATRIX], 0);
 	frame->stage = stage;
 }
 
@@ -26,6 +28,10 @@ static bool restore(struct ccp_frame *frame, enum ccp_field field, enum ccp_fiel
 
 bool ccp_frame_rewind(struct ccp_frame *frame, enum ccp_stage needed, struct ccp_error *err)
 {
+	if (ccp_is_imported(frame) && needed != CCP_ASSEMBLED)
+		return CCP_FAIL(err,
+		                "this frame is an imported problem, with no bodies: of the stages, only "
+		                "ccp-solve takes it");
 	if (frame->stage < needed)
 		return CCP_FAIL(err, "%s", what_is_missing[frame->stage]);
 	if (frame->stage == CCP_SOLVED && needed < CCP_SOLVED &&

@@ -26,6 +26,8 @@ struct ccp_bodies ccp_bodies_of(const struct ccp_frame *frame)
 		.velocity = ccp_get(frame, CCP_BODY_VELOCITY),
 		.spin = ccp_get(frame, CCP_BODY_SPIN),
 		.orientation = ccp_get(frame, CCP_BODY_ORIENTATION),
+		.shape = ccp_get(frame, CCP_BODY_SHAPE),
+		.size = ccp_get(frame, CCP_BODY_SIZE),
 	};
 }
 
@@ -64,11 +66,13 @@ bool ccp_outcome_of(const struct ccp_frame *frame, struct ccp_outcome *outcome)
 {
 	if (ccp_rows(frame, CCP_OUTCOME) == 0)
 		return false;
+	const int32_t *shortfall = ccp_get(frame, CCP_OUTCOME_SHORTFALL);
 	*outcome = (struct ccp_outcome){
 		.iterations = *(int64_t *)ccp_get(frame, CCP_OUTCOME_ITERATIONS),
 		.residual = *(double *)ccp_get(frame, CCP_OUTCOME_RESIDUAL),
 		.objective = *(double *)ccp_get(frame, CCP_OUTCOME_OBJECTIVE),
 		.converged = *(int32_t *)ccp_get(frame, CCP_OUTCOME_CONVERGED) != 0,
+		.shortfall = shortfall ? (enum ccp_shortfall)(*shortfall) : CCP_OUT_OF_ITERATIONS,
 	};
 	return true;
 }
@@ -83,7 +87,13 @@ bool ccp_outcome_record(struct ccp_frame *frame, const struct ccp_outcome *outco
 	*(double *)ccp_get(frame, CCP_OUTCOME_RESIDUAL) = outcome->residual;
 	*(double *)ccp_get(frame, CCP_OUTCOME_OBJECTIVE) = outcome->objective;
 	*(int32_t *)ccp_get(frame, CCP_OUTCOME_CONVERGED) = outcome->converged;
-	return true;
+	free(ccp_release(frame, CCP_OUTCOME_SHORTFALL));
+	if (outcome->converged)
+		return true;
+	int32_t *shortfall = ccp_add(frame, CCP_OUTCOME_SHORTFALL, err);
+	if (shortfall)
+		*shortfall = (int32_t)outcome->shortfall;
+	return shortfall != NULL;
 }
 
 struct ccp_table ccp_take_user_columns(struct ccp_frame *frame, enum ccp_table_id table)

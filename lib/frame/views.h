@@ -15,7 +15,14 @@ struct ccp_bodies {
 	double *radius, *mass;
 	vec3 *position, *velocity, *spin;
 	quat *orientation;
+	int32_t *shape; /* these two are NULL if all are spheres */
+	vec3 *size;
 };
+
+static inline bool ccp_is_sphere(const struct ccp_bodies *bodies, size_t row)
+{
+	return !bodies->shape || row >= bodies->count || bodies->shape[row] == CCP_SPHERE;
+}
 
 struct ccp_walls {
 	size_t count;
@@ -38,6 +45,7 @@ struct ccp_outcome {
 	int64_t iterations;
 	double residual, objective;
 	bool converged;
+	enum ccp_shortfall shortfall;
 };
 
 struct ccp_world ccp_world_of(const struct ccp_frame *frame);

@@ -153,6 +153,43 @@ static bool compare_table(const struct comparison *c, enum ccp_quantity count,
 	return ok;
 }
 
+static double greatest(const vec3 *values, size_t count)
+{
+	double most = 0;
+	for (size_t k = 0; k < count; k++)
+		most = fmax(most, magnitude(values[k]));
+	return most;
+}
+
+/* Its contacts are known by their rows, and their velocities stand for the bodies'. Before a solve
+ * they are r. */
+static void compare_imported(const struct comparison *c)
+{
+	const struct ccp_frame *frames[] = {c->a.frame, c->b.frame};
+	const size_t count = ccp_rows(frames[0], CCP_PROBLEM);
+	const vec3 *u[2];
+	const vec3 *impulse[2];
+	double speed = 0;
+	double force = 0;
+	if (count != ccp_rows(frames[1], CCP_PROBLEM) || count == 0) {
+		note(c, CCP_DIFF_BODIES, &(struct ccp_key){0}, count != ccp_rows(frames[1], CCP_PROBLEM),
+		     1);
+		return;
+	}
+	for (int k = 0; k < 2; k++) {
+		const vec3 *solved = ccp_get(frames[k], CCP_PROBLEM_VELOCITY);
+		u[k] = solved ? solved : ccp_get(frames[k], CCP_PROBLEM_R);
+		impulse[k] = ccp_get(frames[k], CCP_PROBLEM_IMPULSE);
+		speed = fmax(speed, greatest(ccp_get(frames[k], CCP_PROBLEM_R), count));
+		force = fmax(force, greatest(impulse[k], count));
+	}
+	for (size_t row = 0; row < count; row++) {
+		const struct ccp_key key = {(int64_t)row, (int64_t)row};
+		note(c, CCP_DIFF_VELOCITY, &key, distance(u[0][row], u[1][row]), speed);
+		note(c, CCP_DIFF_FORCE, &key, distance(impulse[0][row], impulse[1][row]), force);
+	}
+}
+
 static struct side side_of(const struct ccp_frame *frame)
 {
 	return (struct side){frame, ccp_world_of(frame), ccp_bodies_of(frame), ccp_contacts_of(frame)};
@@ -177,6 +214,7 @@ bool ccp_diff_add(struct ccp_diff *diff, const struct ccp_frame *a, const struct
 	note(&c, CCP_DIFF_STEP, &none, fabs((double)(a->step - b->step)), 1);
 	note(&c, CCP_DIFF_TIME, &none, fabs(a->time - b->time),
 	     fmax(c.a.world.time_step, c.b.world.time_step));
+	compare_imported(&c);
 	return compare_table(&c, CCP_DIFF_BODIES, compare_bodies, err) &&
 	       compare_table(&c, CCP_DIFF_CONTACTS, compare_contacts, err);
 }

@@ -1,17 +1,24 @@
 #include "measure/stats.h"
 
 #include "frame/ids.h"
-#include "physics/sphere.h"
+#include "physics/inertia.h"
+
+/* Twice the energy of turning, over the mass. */
+static double spin_square(const struct ccp_bodies *bodies, size_t i)
+{
+	const vec3 own = ccp_is_sphere(bodies, i)
+	                     ? bodies->spin[i]
+	                     : quat_rotate(quat_inverse(bodies->orientation[i]), bodies->spin[i]);
+	return vec_dot(body_inertia(bodies, i), vec_of(own.x * own.x, own.y * own.y, own.z * own.z));
+}
 
 static void measure_bodies(const struct ccp_bodies *bodies, vec3 gravity, struct ccp_stats *stats)
 {
 	double squared_speeds = 0;
 	for (size_t i = 0; i < bodies->count; i++) {
 		const double centre = vec_dot(bodies->velocity[i], bodies->velocity[i]);
-		const vec3 rim = vec_scale(bodies->spin[i], bodies->radius[i]);
 		squared_speeds += centre;
-		stats->kinetic_energy +=
-			bodies->mass[i] * (centre + SPHERE_INERTIA * vec_dot(rim, rim)) / 2;
+		stats->kinetic_energy += bodies->mass[i] * (centre + spin_square(bodies, i)) / 2;
 		stats->potential_energy -= bodies->mass[i] * vec_dot(gravity, bodies->position[i]);
 	}
 	stats->bodies = (int64_t)bodies->count;
@@ -56,5 +63,10 @@ bool ccp_stats_measure(struct ccp_frame *frame, struct ccp_stats *stats, struct 
 	ccp_outcome_of(frame, &stats->outcome);
 	measure_bodies(&bodies, ccp_world_of(frame).gravity, stats);
 	measure_contacts(&contacts, pairs, &bodies, stats);
+	const vec3 *imported = ccp_get(frame, CCP_PROBLEM_IMPULSE);
+	for (size_t c = 0; imported && c < ccp_rows(frame, CCP_PROBLEM); c++) {
+		stats->contacts++;
+		stats->active_contacts += !vec_is_zero(imported[c]);
+	}
 	return true;
 }

@@ -1,16 +1,17 @@
 #include "scene/entry.h"
 
 #include "formats/csv_read.h"
+#include "physics/shape.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static const struct ccp_keys body_keys = {
-	.known =
-		(const char *const[]){"name", "material", "sphere", "position", "orientation", "velocity",
-                              "angular_velocity", "mass", "fill", "count", "file", NULL},
-	.unsupported = (const char *const[]){"box", "ellipsoid", "capsule", "cylinder", "hull",
-                                         "compound", "mesh", NULL},
+	.known = (const char *const[]){"name", "material", "sphere", "cylinder", "position",
+                                   "orientation", "velocity", "angular_velocity", "mass", "fill",
+                                   "count", "file", NULL},
+	.unsupported =
+		(const char *const[]){"box", "ellipsoid", "capsule", "hull", "compound", "mesh", NULL},
 };
 
 static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
@@ -22,8 +23,26 @@ static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
 		return CCP_REFUSE(r, map, "a body takes only one of position, fill and file");
 	if (fill != count)
 		return CCP_REFUSE(r, map, "%s", fill ? "fill needs 'count'" : "count needs 'fill'");
+	if (ccp_yaml_get(map, "cylinder"))
+		return !(fill || file || ccp_yaml_get(map, "sphere")) ||
+		       CCP_REFUSE(r, map, "a cylinder is a single body: it takes no sphere, fill or file");
 	return file || ccp_yaml_get(map, "sphere") ||
 	       CCP_REFUSE(r, map, "a body needs a shape, as in sphere: {radius: 1}, or a file");
+}
+
+static bool read_cylinder(struct ccp_reading *r, const struct ccp_yaml *node,
+                          struct ccp_body_values *values)
+{
+	static const char *const keys[] = {"radius", "length", NULL};
+	if (!node)
+		return true;
+	if (!ccp_check_keys(r, node, "a cylinder", &(struct ccp_keys){keys, keys}) ||
+	    !ccp_get_real(r, node, "radius", CCP_POSITIVE, &values->size.x) ||
+	    !ccp_get_real(r, node, "length", CCP_POSITIVE, &values->size.y))
+		return false;
+	values->shape = CCP_CYLINDER;
+	values->radius = cylinder_bounding_radius(values->size);
+	return isnormal(values->radius) || CCP_REFUSE(r, node, "the cylinder's size is out of range");
 }
 
 static bool read_values(struct ccp_reading *r, const struct ccp_yaml *map,
@@ -34,6 +53,7 @@ static bool read_values(struct ccp_reading *r, const struct ccp_yaml *map,
 	*values = (struct ccp_body_values){.id = -1, .name = "body", .orientation.w = 1};
 	if (!ccp_check_keys(r, sphere, "a sphere", &(struct ccp_keys){radius, radius}) ||
 	    !ccp_get_real(r, sphere, "radius", CCP_POSITIVE, &values->radius) ||
+	    !read_cylinder(r, ccp_yaml_get(map, "cylinder"), values) ||
 	    !ccp_get_real(r, map, "mass", CCP_POSITIVE, &values->mass) ||
 	    !ccp_get_vector(r, map, "position", &values->position) ||
 	    !ccp_get_orientation(r, map, &values->orientation) ||

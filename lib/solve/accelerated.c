@@ -93,7 +93,7 @@ static void iterate(struct ccp_work *work)
 		.metric = CCP_METRIC_BLOCK,
 		.unheard = work->unwatched,
 	};
-	const struct ccp_sums sums = work->backend->sweep(work->device, &update);
+	const struct ccp_sums sums = ccp_sweep(work, &update);
 	work->before = work->now;
 	work->now = update.to;
 	s->age++;

@@ -20,7 +20,7 @@ static struct ccp_sums search_line(struct ccp_work *work, struct ccp_update *upd
 	struct ccp_sums sums = {0};
 	for (int tries = 0; tries < MOST_BACKTRACKS; tries++) {
 		update->step = 1 / s->lipschitz;
-		sums = work->backend->descend(work->device, update);
+		sums = ccp_descend(work, update);
 		/* For a quadratic, the paper's test on the objective is dᵀNd ≤ L dᵀd. */
 		if (sums.energy <= s->lipschitz * sums.change || sums.change == 0)
 			break;

@@ -4,7 +4,7 @@
 static void iterate(struct ccp_work *work)
 {
 	const struct ccp_update update = ccp_fixed_point_update(work);
-	const struct ccp_sums sums = work->backend->descend(work->device, &update);
+	const struct ccp_sums sums = ccp_descend(work, &update);
 	ccp_fixed_point_judge(work, &update, &sums, sums.energy);
 }
 

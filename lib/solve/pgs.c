@@ -5,7 +5,7 @@
 static void iterate(struct ccp_work *work)
 {
 	const struct ccp_update update = ccp_fixed_point_update(work);
-	const struct ccp_sums sums = work->backend->sweep(work->device, &update);
+	const struct ccp_sums sums = ccp_sweep(work, &update);
 	ccp_fixed_point_judge(work, &update, &sums, sums.own);
 }
 

@@ -38,6 +38,7 @@ static bool solve_positions(struct ccp_job *job, struct ccp_solution *solution,
 	job->problem.friction = NULL;
 	job->problem.resident.frictionless = job->problem.resident.positions = true;
 	job->problem.coulomb = false;
+	job->config.model = CCP_MODEL_FRICTIONLESS;
 	job->history = NULL;
 	job->config.cold = true;
 	struct ccp_outcome own = {0};

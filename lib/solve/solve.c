@@ -3,36 +3,19 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
-#include "frame/ids.h"
 #include "frame/runaway.h"
 #include "frame/settings.h"
 #include "frame/stage.h"
+#include "physics/inertia.h"
 #include "physics/motion.h"
+#include "solve/bounds.h"
 #include "solve/driver.h"
+#include "solve/model.h"
 #include "solve/post.h"
+#include "sparse/pose.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-
-static struct ccp_problem problem_of(const struct ccp_frame *frame, const struct ccp_pair *rows,
-                                     int model)
-{
-	const struct ccp_bodies bodies = ccp_bodies_of(frame);
-	const struct ccp_contacts contacts = ccp_contacts_of(frame);
-	return (struct ccp_problem){
-		.bodies = bodies.count,
-		.walls = ccp_rows(frame, CCP_WALLS),
-		.contacts = contacts.count,
-		.radius = bodies.radius,
-		.mass = bodies.mass,
-		.rows = rows,
-		.normal = contacts.normal,
-		.r = contacts.r,
-		.arm = contacts.arm,
-		.friction = model == CCP_MODEL_FRICTIONLESS ? NULL : contacts.friction,
-		.coulomb = model == CCP_MODEL_COULOMB,
-	};
-}
 
 /* The old column is kept under another name, so that the frame can be solved again. */
 static bool replace(struct ccp_frame *frame, enum ccp_field field, enum ccp_field kept_as,
@@ -55,24 +38,32 @@ static bool apply(struct ccp_frame *frame, struct ccp_solution *solution, struct
 	for (size_t i = 0; i < bodies.count; i++) {
 		velocity[i] =
 			vec_add(free_velocity(bodies.velocity[i], world.gravity, world.time_step), velocity[i]);
-		spin[i] = vec_add(bodies.spin[i], spin[i]);
+		spin[i] = vec_add(body_free_spin(&bodies, i, world.time_step), spin[i]);
 	}
 	return replace(frame, CCP_BODY_VELOCITY, CCP_BODY_START_VELOCITY, &solution->velocity, err) &&
 	       replace(frame, CCP_BODY_SPIN, CCP_BODY_START_SPIN, &solution->spin, err);
 }
 
+static bool store_velocities(const struct ccp_job *job, struct ccp_error *err)
+{
+	struct ccp_system system;
+	vec3 *velocity = ccp_add(job->frame, CCP_PROBLEM_VELOCITY, err);
+	const bool ok = ccp_job_system(job, &system, err) && velocity;
+	if (ok)
+		ccp_system_apply(&system, velocity, ccp_impulses_of(job->frame), system.r);
+	ccp_system_free(&system);
+	return ok;
+}
+
 static bool solve_on_host(struct ccp_frame *frame, struct ccp_job *job, struct ccp_outcome *outcome,
                           struct ccp_error *err)
 {
-	const struct ccp_pair *rows = ccp_contact_rows(frame, err);
-	if (!rows)
-		return false;
-	job->backend = &ccp_cpu_backend;
-	job->problem = problem_of(frame, rows, job->config.model);
-	struct ccp_solution solution = {.impulse = ccp_get(frame, CCP_CONTACT_IMPULSE)};
-	const bool ok = ccp_job_run(job, &solution, outcome, err) &&
+	struct ccp_solution solution = {.impulse = ccp_impulses_of(frame)};
+	const bool ok = ccp_job_pose(job, err) && ccp_fix_bounds(job, err) &&
+	                ccp_job_run(job, &solution, outcome, err) &&
 	                ccp_post_stabilise(frame, job, solution.velocity, outcome, err) &&
-	                apply(frame, &solution, err);
+	                apply(frame, &solution, err) &&
+	                (!ccp_is_imported(frame) || store_velocities(job, err));
 	free(solution.velocity);
 	free(solution.spin);
 	return ok;
@@ -88,7 +79,7 @@ static bool solve_on_device(struct ccp_frame *frame, struct ccp_device *device, 
 		.bodies = ccp_rows(frame, CCP_BODIES),
 		.walls = ccp_rows(frame, CCP_WALLS),
 		.contacts = ccp_device_contacts(device, frame),
-		.coulomb = job->config.model == CCP_MODEL_COULOMB,
+		.coulomb = ccp_model_law(&job->config).kind == FRICTION_COUPLED,
 		.resident = {device->state, job->config.model == CCP_MODEL_FRICTIONLESS},
 	};
 	struct ccp_solution solution = {0};
@@ -107,21 +98,35 @@ static bool check_finite(struct ccp_frame *frame, struct ccp_device *device,
 	                 frame->step + 1));
 }
 
+static bool check_config(const struct ccp_job *job, struct ccp_error *err)
+{
+	return ccp_model_check(&job->config, err) && ccp_solver_check(&job->config, job->device, err) &&
+	       (job->config.precision != CCP_PRECISION_SINGLE || !ccp_job_is_general(job) ||
+	        CCP_FAIL_USAGE(err,
+	                       "--precision single is only for auto, jacobi, pgs and apgd, on spheres "
+	                       "with round cones, the scaled residual and no explicit N"));
+}
+
 bool ccp_solve(struct ccp_frame *frame, struct ccp_device *device,
-               const struct ccp_solve_config *config, struct ccp_sink *history,
+               const struct ccp_solve_config *config, struct ccp_history *history,
                struct ccp_error *err)
 {
-	struct ccp_job job = {.config = *config, .history = history, .step = frame->step};
+	struct ccp_job job = {frame, device, .config = *config, .history = history};
 	if (!ccp_frame_rewind(frame, CCP_ASSEMBLED, err) ||
-	    !ccp_settings_apply(frame, ccp_solve_options, &job.config, config->given, err))
+	    !ccp_settings_apply(frame, ccp_solve_options, &job.config, config->given, err) ||
+	    !check_config(&job, err))
 		return false;
 	const struct ccp_world world = ccp_world_of(frame);
 	job.time_step = world.time_step;
 	job.gravity_speed = world.time_step * vec_length(world.gravity);
 
 	struct ccp_outcome outcome = {0};
-	const bool solved = device->module ? solve_on_device(frame, device, &job, &outcome, err)
-	                                   : solve_on_host(frame, &job, &outcome, err);
+	const bool resident = device->module && !ccp_job_is_general(&job);
+	if ((!resident || history) && !ccp_device_fetch(device, frame))
+		return false;
+	device->holds &= resident;
+	const bool solved = resident ? solve_on_device(frame, device, &job, &outcome, err)
+	                             : solve_on_host(frame, &job, &outcome, err);
 	if (!solved || !check_finite(frame, device, &outcome, err) ||
 	    !ccp_outcome_record(frame, &outcome, err))
 		return false;

@@ -1,6 +1,6 @@
 #include "step/solving.h"
 
-#include "frame/views.h"
+#include "frame/read.h"
 
 #include <inttypes.h>
 
@@ -8,7 +8,9 @@
 
 const struct ccp_option ccp_solving_options[] = {
 	{"history", 0, CCP_OPTION_TEXT, AT(history_path), "FILE",
-     "write each iteration's residual and objective to FILE, as CSV"},
+     "write a row of figures for each iteration to FILE, as CSV"},
+	{"reference", 0, CCP_OPTION_TEXT, AT(reference_path), "FRAME",
+     "a file with the same problem solved, for the velocity error in --history"},
 	{"strict", 0, CCP_OPTION_FLAG, AT(strict), NULL,
      "stop with status 3 when a solve falls short of the tolerance"},
 	{0},
@@ -16,47 +18,66 @@ const struct ccp_option ccp_solving_options[] = {
 
 bool ccp_solving_open(struct ccp_solving *solving, struct ccp_error *err)
 {
+	struct ccp_history *history = &solving->history;
 	if (!solving->history_path)
+		return !solving->reference_path || CCP_FAIL_USAGE(err, "--reference needs --history");
+	history->reference = solving->reference_path ? &solving->reference : NULL;
+	if (ccp_sink_open(&history->sink, solving->history_path, err) &&
+	    (!history->reference || ccp_read_last(solving->reference_path, &solving->reference, err)) &&
+	    ccp_history_header(history, err))
 		return true;
-	if (ccp_sink_open(&solving->history, solving->history_path, err) &&
-	    ccp_history_header(&solving->history, err))
-		return true;
-	return ccp_sink_close(&solving->history, err);
+	ccp_frame_free(&solving->reference);
+	return ccp_sink_close(&history->sink, err);
+}
+
+static const char *diagnosis(const struct ccp_outcome *outcome)
+{
+	switch (outcome->shortfall) {
+	case CCP_STALLED:
+		return "the solver stalled: try another, or raise --tol";
+	case CCP_DIVERGED:
+		return "the iterations diverged: N may not be positive semidefinite";
+	case CCP_INFEASIBLE:
+		return "the problem looks infeasible: impulses grow without stopping the approach";
+	default:
+		return "raise --max-iter or --tol";
+	}
 }
 
 bool ccp_solving_step(struct ccp_frame *frame, struct ccp_device *device, void *context,
                       struct ccp_error *err)
 {
 	struct ccp_solving *solving = context;
-	struct ccp_sink *history = solving->history_path ? &solving->history : NULL;
+	struct ccp_history *history = solving->history_path ? &solving->history : NULL;
 	struct ccp_outcome outcome = {0};
 	if (!ccp_solve(frame, device, &solving->config, history, err) ||
-	    (history && !ccp_sink_commit(history, err)))
+	    (history && !ccp_sink_commit(&history->sink, err)))
 		return false;
 	solving->solves++;
 	if (!ccp_outcome_of(frame, &outcome) || outcome.converged)
 		return true;
 
-	if (solving->shortfalls++ == 0 || outcome.residual > solving->worst_residual) {
-		solving->worst_residual = outcome.residual;
+	if (solving->shortfalls++ == 0 || outcome.residual > solving->worst.residual) {
+		solving->worst = outcome;
 		solving->worst_step = frame->step + 1;
 	}
 	if (solving->strict)
 		ccp_error_set(err, CCP_UNCONVERGED,
 		              "step %" PRId64 ": not converged: the residual is %.3g after %" PRId64
-		              " iterations",
-		              frame->step + 1, outcome.residual, outcome.iterations);
+		              " iterations; %s",
+		              frame->step + 1, outcome.residual, outcome.iterations, diagnosis(&outcome));
 	return !solving->strict;
 }
 
 void ccp_solving_close(struct ccp_solving *solving, const char *program, struct ccp_error *err)
 {
 	if (solving->history_path)
-		ccp_sink_close(&solving->history, err);
+		ccp_sink_close(&solving->history.sink, err);
+	ccp_frame_free(&solving->reference);
 	if (solving->shortfalls && err->status == CCP_OK)
 		fprintf(stderr,
 		        "%s: warning: %" PRId64 " of %" PRId64 " solves did not converge (worst residual "
-		        "%.3g, in step %" PRId64 "); raise --max-iter or --tol\n",
-		        program, solving->shortfalls, solving->solves, solving->worst_residual,
-		        solving->worst_step);
+		        "%.3g, in step %" PRId64 "); %s\n",
+		        program, solving->shortfalls, solving->solves, solving->worst.residual,
+		        solving->worst_step, diagnosis(&solving->worst));
 }

@@ -2,17 +2,19 @@
  */
 #pragma once
 
+#include "frame/views.h"
 #include "solve/solve.h"
 
 /* Start from zeros. */
 struct ccp_solving {
 	struct ccp_solve_config config;
-	const char *history_path;
+	const char *history_path, *reference_path;
 	bool strict;
 
-	struct ccp_sink history;
+	struct ccp_history history;
+	struct ccp_frame reference;
 	int64_t solves, shortfalls, worst_step;
-	double worst_residual;
+	struct ccp_outcome worst;
 };
 
 extern const struct ccp_option ccp_solving_options[];

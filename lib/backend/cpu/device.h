@@ -19,4 +19,5 @@ void ccp_cpu_clear_extras(const struct ccp_layout *layout, const struct ccp_kern
 struct ccp_measure ccp_measures_add(const struct ccp_measure *parts, size_t count);
 
 bool ccp_cpu_survey(const struct ccp_problem *problem, struct ccp_survey *total);
+bool ccp_cpu_peek(void *device, int iterate, vec3 *impulses);
 bool ccp_cpu_finish(void *device, int iterate, struct ccp_solution *solution);

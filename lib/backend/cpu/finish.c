@@ -75,32 +75,49 @@ static void unscale_velocities(const struct finisher *f)
 	}
 }
 
-bool ccp_cpu_finish(void *device, int iterate, struct ccp_solution *solution)
+/* Free its records, which are NULL if memory runs out. */
+static struct finisher finisher_of(const struct ccp_cpu *cpu, int iterate,
+                                   struct ccp_solution *solution)
 {
-	struct ccp_cpu *cpu = device;
-	const struct ccp_problem *problem = cpu->layout.problem;
-	drop_all_but_impulses(&cpu->layout, iterate);
-
-	struct ccp_pool pool = {0};
-	struct finisher f = {
+	return (struct finisher){
 		.layout = &cpu->layout,
 		.doubles = CCP_PICK_ISA(ccp_double_kernels),
 		.finishers = CCP_PICK_ISA(ccp_finishers),
 		.impulses = cpu->layout.iterates[iterate].impulses,
 		.single = cpu->kernels->real_size == sizeof(float),
 		.solution = solution,
-		.records = ccp_pool_take(&pool, cpu->layout.schedule.records, sizeof *f.records),
+		.records = ccp_alloc(cpu->layout.schedule.records, sizeof(double[CCP_RECORD])),
 	};
-	struct ccp_measure *parts =
-		ccp_pool_take(&pool, ccp_span_count(problem->contacts, SPAN), sizeof *parts);
+}
+
+bool ccp_cpu_peek(void *device, int iterate, vec3 *impulses)
+{
+	const struct ccp_cpu *cpu = device;
+	struct ccp_solution solution = {.impulse = impulses};
+	struct finisher f = finisher_of(cpu, iterate, &solution);
+	if (f.records)
+		commit(&f);
+	free(f.records);
+	return f.records != NULL;
+}
+
+bool ccp_cpu_finish(void *device, int iterate, struct ccp_solution *solution)
+{
+	struct ccp_cpu *cpu = device;
+	const struct ccp_problem *problem = cpu->layout.problem;
+	drop_all_but_impulses(&cpu->layout, iterate);
+
+	struct finisher f = finisher_of(cpu, iterate, solution);
+	struct ccp_measure *parts = ccp_alloc(ccp_span_count(problem->contacts, SPAN), sizeof *parts);
 	solution->velocity = ccp_alloc(problem->bodies, sizeof(vec3));
 	solution->spin = ccp_alloc(problem->bodies, sizeof(vec3));
-	const bool ok = !pool.failed && solution->velocity && solution->spin;
+	const bool ok = f.records && parts && solution->velocity && solution->spin;
 	if (ok) {
 		commit(&f);
 		measure(&f, parts);
 		unscale_velocities(&f);
 	}
-	ccp_pool_release(&pool);
+	free(f.records);
+	free(parts);
 	return ok;
 }

@@ -241,5 +241,6 @@ const struct ccp_backend ccp_cpu_backend = {
 	.respond = respond,
 	.shift = shift,
 	.measure = measure,
+	.peek = ccp_cpu_peek,
 	.finish = ccp_cpu_finish,
 };

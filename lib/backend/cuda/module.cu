@@ -1,5 +1,6 @@
 /* The module's table. No exception passes it. */
 #include "backend/cuda/grid.h"
+#include "backend/cuda/machine.h"
 #include "backend/cuda/solver.h"
 
 #include <cstdio>
@@ -15,6 +16,7 @@ struct device {
 	std::string name;
 	bool out_of_memory = false;
 	state frame;
+	lent_arrays arrays;
 };
 
 struct solve {
@@ -56,7 +58,7 @@ void *open(const ccp_module_setup *setup, ccp_error *err)
 {
 	try {
 		limit_memory(setup->memory_limit);
-		return new device{err, platform::open(*setup), false, {}};
+		return new device{err, platform::open(*setup), false, {}, {}};
 	} catch (const std::exception &cause) {
 		report(err, cause.what());
 		return nullptr;
@@ -144,10 +146,22 @@ ccp_measure measure(void *handle, int iterate)
 	return result;
 }
 
+bool peek(void *handle, int iterate, vec3 *impulses)
+{
+	const problem &p = static_cast<solve *>(handle)->p;
+	return pass(handle, [&](passes &x) {
+		const block scaled(p.impulse.size * sizeof(vec3));
+		x.hand_over(iterate, scaled.as<vec3>());
+		download(impulses, scaled.as<vec3>());
+		for (size_t c = 0; c < p.impulse.size; c++)
+			impulses[c] = vec_scale(impulses[c], p.speed_unit * p.mass_unit);
+	});
+}
+
 bool finish_solve(void *handle, int iterate, ccp_solution *solution)
 {
 	solve &own = *static_cast<solve *>(handle);
-	if (!pass(handle, [=](passes &x) { x.hand_over(iterate); }))
+	if (!pass(handle, [&](passes &x) { x.hand_over(iterate, own.p.impulse); }))
 		return false;
 	own.iterates.reset();
 	return attempt(own.owner,
@@ -201,8 +215,30 @@ ccp_backend solver_table()
 	b.respond = with_iterate<&passes::respond>;
 	b.shift = with_iterate<&passes::shift>;
 	b.measure = measure;
+	b.peek = peek;
 	b.finish = finish_solve;
 	return b;
+}
+
+ccp_machine machine_table()
+{
+	ccp_machine m = {};
+	m.allocate = [](void *handle, size_t bytes) {
+		ccp_array *array = nullptr;
+		attempt(handle, [&](state &) { array = device_of(handle).arrays.take(bytes); });
+		return array;
+	};
+	m.release = [](void *handle, ccp_array *array) { device_of(handle).arrays.give_back(array); };
+	m.upload = [](void *handle, ccp_array *to, const void *from, size_t bytes) {
+		return attempt(handle, [=](state &) { platform::upload(address_of(to), from, bytes); });
+	};
+	m.download = [](void *handle, void *to, const ccp_array *from, size_t bytes) {
+		return attempt(handle, [=](state &) { platform::download(to, address_of(from), bytes); });
+	};
+	m.run = [](void *handle, const ccp_pass *given, ccp_totals *totals) {
+		return attempt(handle, [=](state &) { run_pass(*given, totals); });
+	};
+	return m;
 }
 
 ccp_module module_table() noexcept
@@ -226,6 +262,7 @@ ccp_module module_table() noexcept
 		return attempt(handle, [=](state &s) { assemble(s, *how); });
 	};
 	m.solver = solver_table();
+	m.machine = machine_table();
 	m.take_velocities = run<take_velocities>;
 	m.pose_positions = run<pose_positions>;
 	m.take_correction = run<take_correction>;

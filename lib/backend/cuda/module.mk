@@ -40,9 +40,12 @@ HOST_FLAGS := -x c++ -std=c++17 -Ilib $(addprefix -isystem ,$(filter-out /usr/in
 	-DCCP_MODULE_NAME='"cuda-host"'
 HOST_WARNINGS = $(filter-out -Wstrict-prototypes -Wmissing-prototypes,$(WARNINGS))
 
+# Thrust picks its overloads with references to null.
+$(BUILD)/obj/%/primitives.host.o: UNCHECKED := ,null
+
 $(BUILD)/obj/%.host.o: %.cu $(BUILD)/flags
 	@mkdir -p $(@D)
-	g++ $(HOST_FLAGS) $(HOST_WARNINGS) $(CFLAGS) -fno-sanitize=vptr -fPIC -fvisibility=hidden -MMD -MP -c $< -o $@
+	g++ $(HOST_FLAGS) $(HOST_WARNINGS) $(CFLAGS) -fno-sanitize=vptr$(UNCHECKED) -fPIC -fvisibility=hidden -MMD -MP -c $< -o $@
 
 $(BUILD)/lib/ccp-cuda-host.so: $(HOST_OBJECTS)
 	@mkdir -p $(@D)

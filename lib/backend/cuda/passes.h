@@ -124,7 +124,7 @@ class iterates final : public passes
 {
   public:
 	iterates(const problem &p, const graph &g, const ccp_request &request)
-		: result(p.impulse), colour_start(g.colour_start)
+		: colour_start(g.colour_start)
 	{
 		const size_t slots = p.rows.size;
 		const size_t records = g.view.wall + size_t{1};
@@ -183,9 +183,9 @@ class iterates final : public passes
 		return measure_iterate(l, x[k]);
 	}
 
-	void hand_over(int k) override
+	void hand_over(int k, span<vec3> to) override
 	{
-		unpack(l.graph, x[k].impulses, result);
+		unpack(l.graph, x[k].impulses, to);
 	}
 
   private:
@@ -209,7 +209,6 @@ class iterates final : public passes
 	iterate changes; /* of a descent */
 	span<totals> shares;
 	span<real> shifts;
-	span<vec3> result;
 	std::vector<uint32_t> colour_start;
 };
 } // namespace LANE_SPACE

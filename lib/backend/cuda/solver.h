@@ -30,8 +30,8 @@ class passes
 	virtual void respond(int iterate) = 0;
 	virtual void shift(int iterate) = 0;
 	virtual ccp_measure measure(int iterate) = 0;
-	/* Writes an iterate to the problem's impulses, still in its units. */
-	virtual void hand_over(int iterate) = 0;
+	/* Writes an iterate in the contacts' own order, still in the problem's units. */
+	virtual void hand_over(int iterate, span<vec3> to) = 0;
 };
 
 std::unique_ptr<passes> open_single(const problem &p, const graph &g, const ccp_request &request);
@@ -53,5 +53,5 @@ DEVICE inline measure_sums sums_of(const ccp_measure &m)
 
 inline ccp_measure measure_of(const measure_sums &s)
 {
-	return {s.of[0], s.of[1], s.of[2], s.of[3], s.of[4]};
+	return {s.of[0], s.of[1], s.of[2], s.of[3], s.of[4], 0};
 }

@@ -1,0 +1,60 @@
+/* Any contact problem u = Nγ + r, in the contacts' own axes and the frame's units. */
+#pragma once
+
+#include "base/memory.h"
+#include "physics/friction.h"
+
+#include <stdint.h>
+
+/* 3 × 3 blocks, row by row. `start` is NULL if the matrix is absent. */
+struct ccp_matrix {
+	size_t rows, columns;
+	uint32_t *start, *column;
+	mat3 *block;
+};
+
+static inline size_t ccp_matrix_blocks(const struct ccp_matrix *m)
+{
+	return m->start ? m->start[m->rows] : 0;
+}
+
+/* A contact's step divides by these: its own normal entry of N, and the greatest tangential one. */
+struct ccp_weight {
+	double normal, tangent;
+};
+
+CCP_INLINE vec3 ccp_weighted(struct ccp_weight weight, vec3 v)
+{
+	return vec_of(weight.normal * v.x, weight.tangent * v.y, weight.tangent * v.z);
+}
+
+/* N is given outright, or as G Gᵀ, or both, and then the first counts.
+ *
+ * G is Dᵀ L, where L Lᵀ is M⁻¹. It has two nodes for a body: its translation, and its rotation. */
+struct ccp_system {
+	size_t contacts;
+	struct ccp_matrix n, g, g_transposed;
+	mat3 *root;  /* L, for each node */
+	vec3 *nodes; /* scratch for products on the host */
+	mat3 *own;   /* the diagonal blocks of N */
+	struct ccp_weight *weight;
+	vec3 *r;
+	double *friction;
+	const double *bound; /* of each fixed section */
+	struct friction_law law;
+	struct ccp_pool pool;
+};
+
+static inline struct friction_set ccp_system_set(const struct ccp_system *s, size_t contact)
+{
+	return (struct friction_set){s->law, s->friction[contact], s->bound ? s->bound[contact] : 0};
+}
+
+CCP_INLINE vec3 ccp_row_product(const uint32_t *start, const uint32_t *column, const mat3 *block,
+                                size_t row, const vec3 *x)
+{
+	vec3 sum = vec_of(0, 0, 0);
+	for (uint32_t k = start[row]; k < start[row + 1]; k++)
+		sum = vec_add(sum, mat_apply(block[k], x[column[k]]));
+	return sum;
+}

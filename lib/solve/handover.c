@@ -1,0 +1,69 @@
+/* When auto leaves its sweeps for Newton's method. Costs are counted, never timed, so that the
+ * choice is the same in every run. */
+#include "solve/run.h"
+#include "sparse/factor.h"
+
+/* In multiplications of a factorisation: a tuned sweep a contact, a general one a block, and what
+ * else a Newton iteration does a block. */
+static const double TUNED_SWEEP = 12, GENERAL_SWEEP = 4, GENERAL_CONTACT = 40, ASSEMBLY = 80;
+
+static const double USUAL_NEWTON_ITERATIONS = 12;
+
+/* Newton's method may cost this many times the sweeps that --max-iter allows. */
+static const double ALLOWANCE = 4;
+
+enum { MOST_CONTACTS = 50000, LEAST_TUNED_SWEEPS = 256 };
+
+/* At the rate since the last milestone, which is trusted only so far ahead. */
+static double sweeps_to_come(const struct ccp_run *run)
+{
+	const double done = (double)run->iterations;
+	const double gained = log(run->earlier.residual / run->milestone.residual);
+	const double needed = log(run->milestone.residual / run->job->config.tol);
+	const double left = (double)run->job->config.max_iter - done;
+	if (!(run->earlier.residual > 0 && needed > 0))
+		return 0;
+	return real_min(real_min(gained > 0 ? done / 2 * needed / gained : left, 16 * done), left);
+}
+
+static double blocks_of(const struct ccp_system *s)
+{
+	return (double)(s->n.start ? ccp_matrix_blocks(&s->n) : 2 * ccp_matrix_blocks(&s->g));
+}
+
+static double sweep_cost(const struct ccp_run *run)
+{
+	const double contacts = (double)run->system.contacts;
+	return run->work.algebra ? GENERAL_SWEEP * blocks_of(&run->system) + GENERAL_CONTACT * contacts
+	                         : TUNED_SWEEP * contacts;
+}
+
+/* Infinite if it is too large to factor, or this build cannot. */
+static double newton_cost(struct ccp_run *run)
+{
+	struct ccp_error ignored = {0};
+	struct ccp_factor factor = {0};
+	const bool possible =
+		run->job->problem.contacts <= MOST_CONTACTS && ccp_run_need_system(run, &ignored) &&
+		ccp_factor_open(&factor, &run->system, &ignored) && ccp_factor_is_modest(&factor);
+	const double cost =
+		possible
+			? (factor.effort.multiplications + ASSEMBLY * blocks_of(&run->system)) / sweep_cost(run)
+			: (double)INFINITY;
+	ccp_factor_close(&factor);
+	return cost;
+}
+
+void ccp_consider_handing_over(struct ccp_run *run)
+{
+	const double least_cost = ASSEMBLY / GENERAL_SWEEP / 2;
+	const double ahead = sweeps_to_come(run);
+	if (ahead < USUAL_NEWTON_ITERATIONS * least_cost ||
+	    (!run->work.algebra && run->iterations < LEAST_TUNED_SWEEPS))
+		return;
+	if (run->newton_cost == 0)
+		run->newton_cost = newton_cost(run);
+	if (ahead > USUAL_NEWTON_ITERATIONS * run->newton_cost)
+		run->newton_allowance = (int64_t)real_min(
+			ALLOWANCE * (double)run->job->config.max_iter / run->newton_cost, 1e9);
+}

@@ -1,0 +1,171 @@
+#include "solve/history.h"
+
+#include "base/clock.h"
+#include "frame/schema.h"
+#include "physics/face.h"
+#include "sparse/pose.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+bool ccp_history_header(struct ccp_history *history, struct ccp_error *err)
+{
+	return ccp_sink_print(&history->sink, err,
+	                      "step,iteration,residual,objective,seconds,products,active_set,"
+	                      "active_changes,feasibility_mean,feasibility_deviation,feasibility_max,"
+	                      "impulse_change,velocity_error\n");
+}
+
+static bool same_column(const struct ccp_frame *a, const struct ccp_frame *b, enum ccp_field field)
+{
+	const struct ccp_column *own = ccp_field_column(a, field);
+	const struct ccp_column *other = ccp_field_column(b, field);
+	const size_t rows = ccp_rows(a, ccp_fields[field].table);
+	return own && other && rows == ccp_rows(b, ccp_fields[field].table) &&
+	       memcmp(own->data, other->data, rows * ccp_cell_size(own)) == 0;
+}
+
+static bool check_reference(const struct ccp_frame *frame, const struct ccp_frame *reference,
+                            struct ccp_error *err)
+{
+	if (reference->stage != CCP_SOLVED)
+		return CCP_FAIL(err, "the reference is not a solved frame: make it with ccp-solve");
+	const bool same = ccp_is_imported(frame) ? same_column(frame, reference, CCP_PROBLEM_R)
+	                                         : same_column(frame, reference, CCP_CONTACT_A) &&
+	                                               same_column(frame, reference, CCP_CONTACT_B) &&
+	                                               same_column(frame, reference, CCP_CONTACT_R);
+	return same || CCP_FAIL(err, "the reference is the solution of another problem");
+}
+
+/* Sets `impulse` and `velocity` from impulses as a frame keeps them. */
+static void take_impulses(struct ccp_observer *o, const vec3 *impulses)
+{
+	ccp_to_contact_axes(o->job->frame, o->impulse, impulses);
+	ccp_system_apply(&o->system, o->velocity, o->impulse, o->system.r);
+}
+
+/* An open contact is just that, whatever its friction does. Impulses that have been floats, or
+ * turned into other axes, miss their boundary by more than FACE_SLACK. */
+static uint8_t holds_of(const struct ccp_observer *o, size_t c)
+{
+	const struct friction_set set = ccp_system_set(&o->system, c);
+	const vec3 impulse = o->impulse[c];
+	const double slack = 1e-5;
+	if (impulse.x <= FACE_SLACK * vec_length(impulse))
+		return FACE_OPEN;
+	const vec3 widened = vec_add_scaled(impulse, tangent_part(impulse), slack);
+	return face_of(&set, widened).holds & FACE_SLIDING;
+}
+
+bool ccp_observer_open(struct ccp_observer *o, const struct ccp_job *job,
+                       const struct ccp_scales *scales, struct ccp_error *err)
+{
+	*o = (struct ccp_observer){job, scales};
+	if (!job->history)
+		return true;
+	const struct ccp_frame *reference = job->history->reference;
+	if ((reference && !check_reference(job->frame, reference, err)) ||
+	    !ccp_job_system(job, &o->system, err))
+		return false;
+	struct ccp_pool *pool = &o->system.pool;
+	const size_t count = o->system.contacts;
+	o->impulse = ccp_pool_take_zeroed(pool, count, sizeof(vec3));
+	o->last = ccp_pool_take(pool, count, sizeof(vec3));
+	o->velocity = ccp_pool_take(pool, count, sizeof(vec3));
+	o->reference = reference ? ccp_pool_take(pool, count, sizeof(vec3)) : NULL;
+	o->holds = ccp_pool_take(pool, count, sizeof *o->holds);
+	if (pool->failed)
+		return CCP_FAIL_MEMORY(err);
+	if (!job->config.cold)
+		take_impulses(o, ccp_impulses_of(job->frame));
+	memcpy(o->last, o->impulse, count * sizeof(vec3));
+	for (size_t c = 0; c < count; c++)
+		o->holds[c] = holds_of(o, c);
+	if (reference) {
+		take_impulses(o, ccp_impulses_of(reference));
+		memcpy(o->reference, o->velocity, count * sizeof(vec3));
+	}
+	o->started = ccp_seconds();
+	return true;
+}
+
+void ccp_observer_close(struct ccp_observer *o)
+{
+	ccp_system_free(&o->system);
+}
+
+struct findings {
+	size_t active, changes;
+	double gaps, squared_gaps, worst_gap, change, error;
+};
+
+static struct findings examine(struct ccp_observer *o)
+{
+	struct findings f = {0};
+	for (size_t c = 0; c < o->system.contacts; c++) {
+		const struct friction_set set = ccp_system_set(&o->system, c);
+		const double gap = set_gap(&set, o->impulse[c], o->velocity[c]);
+		const uint8_t holds = holds_of(o, c);
+		f.active += holds != 0;
+		f.changes += holds != o->holds[c];
+		o->holds[c] = holds;
+		f.change = real_max(f.change, vec_length(vec_sub(o->impulse[c], o->last[c])));
+		o->last[c] = o->impulse[c];
+		f.gaps += gap;
+		f.squared_gaps += gap * gap;
+		f.worst_gap = real_max(f.worst_gap, fabs(gap));
+		if (o->reference)
+			f.error = real_max(f.error, vec_length(vec_sub(o->velocity[c], o->reference[c])));
+	}
+	return f;
+}
+
+/* `since` is when the solver stopped to be looked at. */
+static bool put_row(struct ccp_observer *o, const struct ccp_measure *measure, int64_t iteration,
+                    int64_t products, double since, struct ccp_error *err)
+{
+	struct ccp_sink *sink = &o->job->history->sink;
+	const struct findings f = examine(o);
+	const double count = (double)o->system.contacts;
+	const double mean = f.gaps / count;
+	const bool ok =
+		ccp_sink_print(sink, err, "%" PRId64 ",%" PRId64 ",%.17g,%.17g,%.6f,%" PRId64 ",%zu,%zu,",
+	                   o->job->frame->step, iteration, ccp_residual_of(measure, o->scales),
+	                   ccp_objective(measure, &o->job->problem), since - o->started, products,
+	                   f.active, f.changes) &&
+		ccp_sink_print(sink, err, "%.9g,%.9g,%.9g,%.9g,", mean,
+	                   sqrt(real_max(f.squared_gaps / count - mean * mean, 0)), f.worst_gap,
+	                   f.change) &&
+		(o->reference ? ccp_sink_print(sink, err, "%.9g\n", f.error)
+	                  : ccp_sink_write(sink, "\n", 1, err));
+	o->started += ccp_seconds() - since;
+	return ok;
+}
+
+bool ccp_observe_iterate(struct ccp_observer *o, const struct ccp_work *work, int64_t iteration,
+                         int64_t products, struct ccp_error *err)
+{
+	const struct ccp_device *device = o->job->device;
+	if (device->module && !device->module->wait(device->state))
+		return false;
+	const double since = ccp_seconds();
+	const struct ccp_measure measure = work->backend->measure(work->device, work->now);
+	if (!work->backend->peek(work->device, work->now, o->impulse))
+		return CCP_FAIL_MEMORY(err);
+	take_impulses(o, o->impulse);
+	return put_row(o, &measure, iteration, products, since, err);
+}
+
+bool ccp_observe_solution(struct ccp_observer *o, const struct ccp_solution *solution,
+                          int64_t iteration, int64_t products, struct ccp_error *err)
+{
+	if (!o->job->history)
+		return true;
+	const struct ccp_device *device = o->job->device;
+	const double since = ccp_seconds();
+	if (!solution->impulse &&
+	    !device->module->fetch(device->state, CCP_CONTACT_IMPULSE, o->impulse))
+		return false;
+	take_impulses(o, solution->impulse ? solution->impulse : o->impulse);
+	return put_row(o, &solution->measure, iteration, products, since, err);
+}

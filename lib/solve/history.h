@@ -1,0 +1,27 @@
+/* The rows of --history. All that they need is worked out aside, so they change no result, and
+ * their time is left out of their clock. */
+#pragma once
+
+#include "solve/job.h"
+#include "solve/scales.h"
+
+/* Does nothing for a job without a history. */
+struct ccp_observer {
+	const struct ccp_job *job;
+	const struct ccp_scales *scales;
+	struct ccp_system system;
+	vec3 *impulse, *velocity, *reference; /* the last is NULL for none */
+	vec3 *last;                           /* the impulses in the row before */
+	uint8_t *holds;                       /* and their FACE_ bits */
+	double started;                       /* moved on by the time spent here */
+};
+
+/* Close it in any case. */
+bool ccp_observer_open(struct ccp_observer *o, const struct ccp_job *job,
+                       const struct ccp_scales *scales, struct ccp_error *err);
+void ccp_observer_close(struct ccp_observer *o);
+
+bool ccp_observe_iterate(struct ccp_observer *o, const struct ccp_work *work, int64_t iteration,
+                         int64_t products, struct ccp_error *err);
+bool ccp_observe_solution(struct ccp_observer *o, const struct ccp_solution *solution,
+                          int64_t iteration, int64_t products, struct ccp_error *err);
