@@ -47,3 +47,8 @@ holds() {
 	echo "checking $1"
 	"$PYTHON" -c "import sys; from math import *; sys.exit(not ($1))"
 }
+
+# not_sanitized REASON
+not_sanitized() {
+	! grep -q -e -fsanitize "$BUILD/flags" || skip "under the sanitizers: $1"
+}

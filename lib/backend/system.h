@@ -45,6 +45,12 @@ struct ccp_system {
 	struct ccp_pool pool;
 };
 
+/* Those that a product with N reads. */
+static inline size_t ccp_system_blocks(const struct ccp_system *s)
+{
+	return s->n.start ? ccp_matrix_blocks(&s->n) : 2 * ccp_matrix_blocks(&s->g);
+}
+
 static inline struct friction_set ccp_system_set(const struct ccp_system *s, size_t contact)
 {
 	return (struct friction_set){s->law, s->friction[contact], s->bound ? s->bound[contact] : 0};

@@ -44,15 +44,14 @@ CCP_INLINE struct touch cylinder_touch(vec3 size, vec3 centre, double radius)
 	return touch;
 }
 
-/* The angular velocity of a free cylinder after a time h. Its axis precesses about its angular
- * momentum, and the angular velocity with it, so the energy stays as it is. */
+/* The angular velocity of a free cylinder after a time h. By Euler's equations it circles the
+ * cylinder's axis, which keeps the energy exactly. */
 CCP_INLINE vec3 cylinder_free_spin(vec3 size, quat orientation, vec3 spin, double h)
 {
 	const vec3 inertia = cylinder_inertia(size);
 	const vec3 axis = quat_rotate(orientation, vec_of(0, 0, 1));
-	const vec3 rate = vec_add_scaled(spin, axis, (inertia.z / inertia.x - 1) * vec_dot(spin, axis));
-	const double speed = vec_length(rate);
-	const vec3 half = vec_scale(rate, speed > 0 ? sin(speed * h / 2) / speed : 0);
-	const quat turn = {cos(speed * h / 2), half.x, half.y, half.z};
+	const double angle = h * (inertia.z / inertia.x - 1) * vec_dot(spin, axis);
+	const vec3 half = vec_scale(axis, sin(angle / 2));
+	const quat turn = {cos(angle / 2), half.x, half.y, half.z};
 	return quat_rotate(turn, spin);
 }

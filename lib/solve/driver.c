@@ -78,16 +78,13 @@ static bool run_phases(struct ccp_run *run, struct ccp_solution *solution, struc
 	        ccp_run_phase(run, solver, job->backend, false, most, solution, err));
 }
 
-/* At a solution −γᵀr is about γᵀNγ, and their ratio falls on the way there. Where it is large and
- * rising, the impulses grow in a way that moves nothing and so can never stop the approach. */
-static bool looks_infeasible(const struct ccp_run *run)
+static enum ccp_shortfall diagnose(const struct ccp_run *run)
 {
-	const double large = 4;
-	const double rise = 1.2;
-	const struct ccp_milestone *then = run->earlier.work < 0 ? &run->earlier : &run->milestone;
-	return -run->last_work > large * run->last_energy && run->last_work < rise * then->work &&
-	       run->last_work * then->energy <= rise * then->work * run->last_energy &&
-	       (then->work < 0 || run->shortfall != CCP_OUT_OF_ITERATIONS);
+	/* Times the speed at which the contacts close. */
+	const double absurd_speed = 100;
+	if (run->least_speed > absurd_speed * run->scales.speed_range)
+		return CCP_INFEASIBLE;
+	return run->indefinite ? CCP_DIVERGED : run->shortfall;
 }
 
 static bool solve_nothing(const struct ccp_problem *problem, struct ccp_solution *solution,
@@ -118,7 +115,7 @@ bool ccp_job_run(struct ccp_job *job, struct ccp_solution *solution, struct ccp_
 			.residual = residual,
 			.objective = ccp_objective(&solution->measure, &job->problem),
 			.converged = residual <= job->config.tol,
-			.shortfall = looks_infeasible(&run) ? CCP_INFEASIBLE : run.shortfall,
+			.shortfall = diagnose(&run),
 		};
 	}
 	ccp_observer_close(&run.observer);

@@ -5,8 +5,8 @@
  * On a round boundary the face is the tangent plane, and its curvature joins N. */
 #include "solve/gpminres.h"
 
-/* The paper's η₁ and η₂, at the values of Moré and Toraldo's method that it builds on. */
-static const double SLUGGISH_DESCENT = 0.1, SLUGGISH_KRYLOV = 0.05;
+/* The paper's η₁ and η₂, for which it gives no values. */
+static const double SLUGGISH_DESCENT = 0.1, SLUGGISH_KRYLOV = 0.2;
 
 enum { MOST_KRYLOV_STEPS = 200 };
 

@@ -18,23 +18,19 @@ enum { MOST_CONTACTS = 50000, LEAST_TUNED_SWEEPS = 256 };
 static double sweeps_to_come(const struct ccp_run *run)
 {
 	const double done = (double)run->iterations;
-	const double gained = log(run->earlier.residual / run->milestone.residual);
-	const double needed = log(run->milestone.residual / run->job->config.tol);
+	const double gained = log(run->earlier / run->milestone);
+	const double needed = log(run->milestone / run->job->config.tol);
 	const double left = (double)run->job->config.max_iter - done;
-	if (!(run->earlier.residual > 0 && needed > 0))
+	if (!(run->earlier > 0 && needed > 0))
 		return 0;
 	return real_min(real_min(gained > 0 ? done / 2 * needed / gained : left, 16 * done), left);
-}
-
-static double blocks_of(const struct ccp_system *s)
-{
-	return (double)(s->n.start ? ccp_matrix_blocks(&s->n) : 2 * ccp_matrix_blocks(&s->g));
 }
 
 static double sweep_cost(const struct ccp_run *run)
 {
 	const double contacts = (double)run->system.contacts;
-	return run->work.algebra ? GENERAL_SWEEP * blocks_of(&run->system) + GENERAL_CONTACT * contacts
+	return run->work.algebra ? GENERAL_SWEEP * (double)ccp_system_blocks(&run->system) +
+	                               GENERAL_CONTACT * contacts
 	                         : TUNED_SWEEP * contacts;
 }
 
@@ -48,7 +44,8 @@ static double newton_cost(struct ccp_run *run)
 		ccp_factor_open(&factor, &run->system, &ignored) && ccp_factor_is_modest(&factor);
 	const double cost =
 		possible
-			? (factor.effort.multiplications + ASSEMBLY * blocks_of(&run->system)) / sweep_cost(run)
+			? (factor.effort.multiplications + ASSEMBLY * (double)ccp_system_blocks(&run->system)) /
+				  sweep_cost(run)
 			: (double)INFINITY;
 	ccp_factor_close(&factor);
 	return cost;

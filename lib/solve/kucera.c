@@ -1,7 +1,7 @@
 /* Kučera's method, as in Heyn et al.: conjugate gradients on the face of the iterate, an expansion
  * step where they would leave the sets, and a proportioning step where constraints want releasing.
  * A contact on a round boundary moves along it only by the last of those. */
-#include "solve/solver.h"
+#include "solve/search.h"
 
 /* The paper's Γ², and the margin on the estimate of ‖N‖, which comes from below. */
 static const double PROPORTION = 1, MARGIN = 1.05;
@@ -97,13 +97,13 @@ static void minimise_on_face(struct ccp_work *work, struct state *s)
 	const double curvature = ccp_dot(a, s->p, s->np);
 	const double fall = ccp_dot(a, s->free, s->p);
 	const double longest = ccp_longest_step(a, work->x, -1, s->p);
-	if (!(fall > 0 && fall < longest * curvature)) {
-		/* With no curvature and nothing in the way, there is no best step. */
-		expand(work, s, fall > 0 && isfinite(longest) ? longest : 0);
+	const double best = real_max(ccp_exact_step(a, fall, s->p, s->np), 0);
+	if (!(best > 0 && best < longest && curvature > 0)) {
+		expand(work, s, real_min(longest, best));
 		return;
 	}
-	ccp_accumulate(a, work->x, -fall / curvature, s->p);
-	ccp_accumulate(a, work->gradient, -fall / curvature, s->np);
+	ccp_accumulate(a, work->x, -best, s->p);
+	ccp_accumulate(a, work->gradient, -best, s->np);
 	ccp_multiply(a, s->free, s->face, work->gradient, NULL);
 	ccp_combine(a, s->p, 1, s->free, -ccp_dot(a, s->free, s->np) / curvature, s->p);
 }

@@ -2,6 +2,10 @@
 
 enum { MOST_STEPS = 5000, MOST_CONTACTS_TO_ORDER = 200000 };
 
+/* Multiplications a block of the matrix: about what a thousand steps of conjugate gradients cost.
+ */
+static const double WORTH_FACTORING = 6000;
+
 static bool chooses_direct(struct ccp_linear *l, struct ccp_work *work)
 {
 	const struct ccp_algebra *a = work->algebra;
@@ -10,7 +14,9 @@ static bool chooses_direct(struct ccp_linear *l, struct ccp_work *work)
 		return ccp_factor_open(&l->factor, a->system, work->err);
 	return work->linear == CCP_LINEAR_AUTO && a->problem->general.machine->is_host &&
 	       a->system->contacts <= MOST_CONTACTS_TO_ORDER &&
-	       ccp_factor_open(&l->factor, a->system, &ignored) && ccp_factor_is_modest(&l->factor);
+	       ccp_factor_open(&l->factor, a->system, &ignored) && ccp_factor_is_modest(&l->factor) &&
+	       l->factor.effort.multiplications <=
+	           WORTH_FACTORING * (double)ccp_system_blocks(a->system);
 }
 
 void ccp_linear_open(struct ccp_linear *l, struct ccp_work *work)

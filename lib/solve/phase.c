@@ -78,14 +78,22 @@ static int spare_iterate(const struct ccp_work *work)
 	return work->solver->iterates;
 }
 
+/* Any impulses in the cones, scaled to their best, bound the solution's energy from below, and so
+ * its rms speed. In an infeasible problem that bound grows without end. */
+static void note_evidence(struct ccp_run *run, const struct ccp_measure *m)
+{
+	const double beyond_rounding = 1e-3;
+	if (m->work < 0 && isfinite(m->work) && isfinite(m->energy))
+		run->least_speed =
+			real_max(-m->work / sqrt(fabs(m->energy) * run->scales.total_mass), run->least_speed);
+	run->indefinite |= m->energy < -beyond_rounding * fabs(m->work);
+}
+
 static double note_measure(struct ccp_run *run, const struct ccp_measure *measure)
 {
 	const struct ccp_work *work = &run->work;
 	const double residual = ccp_residual_of(measure, &run->scales);
-	if (isfinite(residual)) {
-		run->last_energy = measure->energy;
-		run->last_work = measure->work;
-	}
+	note_evidence(run, measure);
 	if (residual < run->best_residual) {
 		run->best_residual = residual;
 		if (work->algebra)
@@ -104,7 +112,12 @@ static bool is_milestone(const struct ccp_run *run)
 static void pass_milestone(struct ccp_run *run)
 {
 	run->earlier = run->milestone;
-	run->milestone = (struct ccp_milestone){run->best_residual, run->last_energy, run->last_work};
+	run->milestone = run->best_residual;
+	/* A solver that shows a fallback is moving another iterate. */
+	if (run->work.x && run->work.now != 0) {
+		const struct ccp_measure moving = run->work.backend->measure(run->work.device, 0);
+		note_evidence(run, &moving);
+	}
 	if (run->may_hand_over)
 		ccp_consider_handing_over(run);
 }

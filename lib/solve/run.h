@@ -6,12 +6,6 @@
 #include "solve/outer.h"
 #include "solve/scales.h"
 
-/* What was measured when the count of iterations was a power of two. */
-struct ccp_milestone {
-	double residual; /* the least so far */
-	double energy, work;
-};
-
 struct ccp_run {
 	struct ccp_job *job;
 	struct ccp_system system; /* once something has needed it */
@@ -20,7 +14,11 @@ struct ccp_run {
 	int64_t iterations, products; /* the second, of the phases that are over */
 	double goal;
 	enum ccp_shortfall shortfall;
-	struct ccp_milestone earlier, milestone; /* the last two */
+	/* The least residual as of the last two milestones, where the iterations are a power of two. */
+	double earlier, milestone;
+	/* What the iterates have shown of the problem: see note_evidence. */
+	double least_speed;
+	bool indefinite;
 
 	bool may_hand_over;
 	double newton_cost;       /* of an iteration, in sweeps; 0 until it is known */
@@ -31,7 +29,6 @@ struct ccp_run {
 	struct ccp_fixed_point outer;
 	double active;        /* as last measured */
 	double best_residual; /* on the general back end, that of the spare iterate */
-	double last_energy, last_work;
 };
 
 /* Makes `system`, unless that is done. */

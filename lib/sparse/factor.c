@@ -26,17 +26,12 @@ static struct row row_of(const struct ccp_system *s, size_t block)
 	                    m->start[i + 1] - m->start[i], m == &s->g ? s->contacts : 0};
 }
 
-static size_t count_blocks(const struct ccp_system *s)
-{
-	return s->n.start ? ccp_matrix_blocks(&s->n) : 2 * ccp_matrix_blocks(&s->g);
-}
-
 static bool find_order(struct ccp_factor *f)
 {
 	struct ccp_pool pool = {0};
 	const struct ccp_scalars pattern = {
 		f->blocks, ccp_pool_take_zeroed(&pool, f->blocks + 1, sizeof(uint32_t)),
-		ccp_pool_take(&pool, count_blocks(f->system), sizeof(uint32_t))};
+		ccp_pool_take(&pool, ccp_system_blocks(f->system), sizeof(uint32_t))};
 	for (size_t i = 0; !pool.failed && i < f->blocks; i++) {
 		const struct row row = row_of(f->system, i);
 		pattern.start[i + 1] = pattern.start[i] + (uint32_t)row.count;
@@ -56,7 +51,7 @@ bool ccp_factor_open(struct ccp_factor *f, const struct ccp_system *system, stru
 	*f = (struct ccp_factor){.system = system, .direct = ccp_direct_load(err), .blocks = blocks};
 	if (!f->direct)
 		return false;
-	if (9 * (count_blocks(system) + blocks) > INT32_MAX)
+	if (9 * (ccp_system_blocks(system) + blocks) > INT32_MAX)
 		return CCP_FAIL(err, "%zu contacts are too many to factor", system->contacts);
 	f->order = ccp_pool_take(&f->pool, blocks, sizeof *f->order);
 	return (f->order && find_order(f)) || CCP_FAIL_MEMORY(err);
@@ -79,7 +74,7 @@ bool ccp_factor_is_modest(const struct ccp_factor *f)
 static bool make_room(struct ccp_factor *f)
 {
 	const struct ccp_system *s = f->system;
-	const size_t entries = 9 * (count_blocks(s) + f->blocks);
+	const size_t entries = 9 * (ccp_system_blocks(s) + f->blocks);
 	f->place = ccp_pool_take(&f->pool, 3 * f->blocks, sizeof *f->place);
 	f->scale = ccp_pool_take(&f->pool, f->blocks, sizeof *f->scale);
 	f->row_scale = ccp_pool_take(&f->pool, 3 * f->blocks, sizeof *f->row_scale);

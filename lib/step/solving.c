@@ -38,7 +38,7 @@ static const char *diagnosis(const struct ccp_outcome *outcome)
 	case CCP_DIVERGED:
 		return "the iterations diverged: N may not be positive semidefinite";
 	case CCP_INFEASIBLE:
-		return "the problem looks infeasible: impulses grow without stopping the approach";
+		return "the problem is infeasible, or nearly so: no likely speeds would part its contacts";
 	default:
 		return "raise --max-iter or --tol";
 	}

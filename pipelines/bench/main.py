@@ -1,9 +1,10 @@
 """Measures ccp against its targets and beside its peers, and prints a Markdown report.
 
 A full run takes about twenty minutes, and wants an idle machine with two cores and 4 GiB.
-Missing peers are installed: LIGGGHTS and Bullet with apt, and Chrono with micromamba unless
-CHRONO_PREFIX names a conda prefix that has it. The status is 1 if a section could not be measured;
-a missed target or an absent peer is only reported.
+Missing peers are installed: LIGGGHTS, Bullet and Siconos with apt, and Chrono with micromamba
+unless CHRONO_PREFIX names a conda prefix that has it. FCLIB_PROBLEMS names a folder of FCLIB files.
+The status is 1 if a section could not be measured; a missed target or an absent peer is only
+reported.
 """
 import argparse
 import shlex
@@ -14,6 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import collision
+import fclib
 import machine
 import piles
 import scaling
@@ -29,6 +31,7 @@ SECTIONS: dict[str, tuple[Callable[[Bench], None], str]] = {
     "collision": (collision.measure, "200,000 spheres beside Bullet, and with 1:100 sizes"),
     "deep": (piles.measure_deep, "a pile 50 diameters deep: rest, and time to a given error"),
     "heavy": (piles.measure_heavy, "the same for a 2,500:1 load on 1,000 spheres"),
+    "fclib": (fclib.measure, "FCLIB problems beside Siconos"),
 }
 
 

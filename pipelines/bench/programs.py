@@ -87,6 +87,14 @@ def liggghts(bench: Bench) -> Path:
     return Path(program)
 
 
+def siconos(bench: Bench) -> Path:
+    install("siconos")
+    flags = call("pkg-config", "--cflags", "--libs", "hdf5").split()
+    includes = (f"-I/usr/include/{path}" for path in ("siconos", "siconos/numerics", "suitesparse"))
+    return compile_program(bench, "cc", HERE / "peers" / "siconos.c", *includes, *flags,
+                           "-lfclib", "-lsiconos_numerics", "-lm")
+
+
 def peer(bench: Bench, name: str, obtain: Callable[[Bench], Path]) -> Path | None:
     """The peer's program, or None with the reason in the report."""
     if not bench.with_peers:

@@ -31,13 +31,19 @@ excess() {
 	awk -v own="$1" -v least="$2" 'BEGIN { printf "%.2g\n", 1 - own / least }'
 }
 
+# to_excess HISTORY LEAST EXCESS: the iteration at which the objective is within that share.
+to_excess() {
+	first_row "$1" objective "$(awk -v least="$2" -v share="$3" \
+		'BEGIN { printf "%.17g", least * (1 - share) }')" iteration
+}
+
 problem_1() {
 	local least run solver iterations reached
 	freeze heyn-1 "$(sized 600 150)" tank count="$(sized 1000 60)" tank="$(sized 1.5 0.4)"
 	least=$(least_objective heyn-1)
 	heyn_race heyn-1 gpminres "$(sized 10000 1000)"
 	heyn_race heyn-1 gpminres-p 200
-	heyn_race heyn-1 jacobi "$(sized 300000 2000)"
+	heyn_race heyn-1 jacobi "$(sized 100000 2000)"
 	draw heyn-1.png 'Heyn, test problem 1' < <(excess_panel "$least")
 	{
 		echo solver,iterations,products,seconds,objective,excess
@@ -49,7 +55,7 @@ problem_1() {
 	} | table heyn-table-1
 	{
 		echo gpminres_iterations,gpminres_seconds,jacobi_iterations,jacobi_seconds
-		for iterations in 100 300 1000; do
+		for iterations in 100 300 1000 3000; do
 			reached=$(at_iteration heyn-1-gpminres "$iterations" iteration seconds objective)
 			echo "${reached%,*},$(first_row heyn-1-jacobi objective "${reached##*,}" iteration seconds)"
 		done
@@ -62,9 +68,10 @@ all_methods() {
 	least=$(least_objective "$1")
 	contacts=$(ccp-stats -i "$1.ccp" | last_cells contacts)
 	for solver in "${methods[@]}"; do
-		heyn_race "$1" "$solver" "$(sized 1000 100)"
-		last=$(last_cells residual feasibility_max active_set objective < "$1-$solver.csv")
-		echo "$1,$contacts,$solver,${last%,*},$(excess "${last##*,}" "$least")"
+		heyn_race "$1" "$solver" "$(sized "$([[ $solver == jacobi ]] && echo 30000 || echo 3000)" 100)"
+		last=$(at_iteration "$1-$solver" 1000 residual feasibility_max active_set objective)
+		echo "$1,$contacts,$solver,${last%,*},$(excess "${last##*,}" "$least"),$(
+			to_excess "$1-$solver" "$least" 3.4e-4)"
 	done
 	draw "$1.png" "$2" < <(
 		excess_panel "$least"
@@ -74,9 +81,11 @@ all_methods() {
 	)
 }
 
+# The figures are those after 1,000 iterations, and then the iterations to the excess of the paper's
+# headline.
 problems_2_and_3() {
 	local count load
-	echo problem,contacts,solver,residual,feasibility_max,active_set,excess
+	echo problem,contacts,solver,residual,feasibility_max,active_set,excess,iterations
 	for count in $(sized '1000 2000 4000' 60); do
 		freeze "heyn-2-$count" "$(sized 600 150)" tank count="$count" tank="$(sized 2 0.4)"
 		all_methods "heyn-2-$count" "Heyn, test problem 2: $count spheres"

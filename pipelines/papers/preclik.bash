@@ -4,7 +4,7 @@
 # preclik_race SOLVER MODEL OPTIONS...
 preclik_race() {
 	race preclik "preclik-$1-$2" "$1, $2" -s "$1" --model "$2" --tol 1e-6 \
-		--max-iter "$(sized 20000 300)" "${@:3}"
+		--max-iter "$(sized 20000 2000)" "${@:3}"
 	echo "$1,$2,$(last_cells iteration products seconds residual < "preclik-$1-$2.csv")"
 }
 

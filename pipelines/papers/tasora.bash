@@ -1,17 +1,28 @@
 # Tasora and Anitescu 2011: figures 4 and 6 to 11, on the packing after five seconds. Sourced by
 # ../reproduce.
-# shellcheck disable=SC2154 # it sets `seed`
+# shellcheck disable=SC2154 # it sets `seed` and `work`
 
 spheres=count=$(sized 220 30)
-fixed=(-s pgs --tol 0)
 
-# convergence NAME LABEL OPTIONS...: a curve, and a row of a table.
+# convergence NAME LABEL OPTIONS...: a curve, and a row of a table. De's residual is, like the paper's,
+# the worst violation of a constraint by the velocities.
 convergence() {
-	race tasora "tasora-$1" "$2" --tol 0 --max-iter 200 "${@:3}"
+	race tasora "tasora-$1" "$2" --residual de --tol 0 --max-iter 200 "${@:3}"
 	awk -F, -v label="$2" '
 		NR > 2 { rises += $3 > last; rejected += $3 == last }
 		NR > 1 { last = $3 }
 		END { printf "%s,%.3g,%d,%d\n", label, last, rises, rejected }' "tasora-$1.csv"
+}
+
+# simulate STEPS SCENE-SETTING OPTIONS...: with a fixed number of sweeps a step, into end.ccp.
+simulate() {
+	ccp-init packing "$spheres" seed="$seed" "$2" | ccp-run -n "$1" -s pgs --tol 0 "${@:3}" 2> /dev/null |
+		ccp-collide -o "$work/end.ccp"
+}
+
+overlaps() {
+	simulate "$@"
+	ccp-stats -i "$work/end.ccp" | last_cells mean_overlap max_overlap
 }
 
 figures_6_to_8_and_10() {
@@ -34,27 +45,18 @@ figures_6_to_8_and_10() {
 	draw tasora-10.png 'Tasora, figure 10' < <(panel iteration residual)
 }
 
-# The same spheres in ever narrower boxes.
+# The same spheres in ever narrower boxes. The height is twice that of their mean.
 figure_9() {
 	local side iterations height
-	echo iterations,height,residual
-	for side in 40 28 20 14 10; do
-		freeze "tasora-side-$side" "$(sized 1500 100)" packing "$spheres" side=$side
-	done
+	echo iterations,height,mean_overlap
 	for iterations in 20 40 80; do
 		for side in 40 28 20 14 10; do
-			height=$(ccp-export -i "tasora-side-$side.ccp" |
+			simulate "$(sized 1500 100)" side=$side --cold --max-iter $iterations --push-out 1
+			height=$(ccp-export -i "$work/end.ccp" |
 				awk -F, 'NR > 1 { sum += $7 } END { printf "%.3g", 2 * sum / (NR - 1) }')
-			echo "$iterations,$height,$(ccp-solve --cold "${fixed[@]}" --max-iter $iterations \
-				-i "tasora-side-$side.ccp" 2> /dev/null | ccp-stats | last_cells residual)"
+			echo "$iterations,$height,$(ccp-stats -i "$work/end.ccp" | last_cells mean_overlap)"
 		done
 	done
-}
-
-# overlaps STEPS SCENE-SETTING OPTIONS...: the mean and the worst, after a run with those options.
-overlaps() {
-	ccp-init packing "$spheres" seed="$seed" "$2" | ccp-run -n "$1" "${fixed[@]}" "${@:3}" 2> /dev/null |
-		ccp-collide | ccp-stats | last_cells mean_overlap max_overlap
 }
 
 # A unit of work is a sweep, of either problem. The paper's first stabilisation undoes a whole overlap
@@ -97,6 +99,6 @@ figures_6_to_8_and_10 | table tasora-convergence
 figure_4 | table tasora-4
 family tasora-4 'Tasora, figure 4' sweeps max_overlap
 figure_9 | table tasora-9
-family tasora-9 'Tasora, figure 9' height residual
+family tasora-9 'Tasora, figure 9' height mean_overlap
 figure_11 | table tasora-11
 family tasora-11 'Tasora, figure 11' time_step mean_overlap
