@@ -44,7 +44,7 @@ def write(path, contents):
     with h5py.File(path, "w") as file:
         for name, values in contents.items():
             if values is not None:
-                is_integer = isinstance(values, (list, np.ndarray)) and np.array(values).dtype == int
+                is_integer = np.array(values).dtype == int
                 file[name] = np.array(values, np.int32) if is_integer else values
 
 

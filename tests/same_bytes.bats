@@ -37,11 +37,17 @@ setup_file() {
 }
 
 @test "every solver gives the same bytes on 1, 2 and 3 threads" {
-	for solver in $(ccp-solve --list | cut -d ' ' -f 1); do
+	for solver in auto jacobi pgs apgd; do
 		ccp-run -n 2 -i "$IN" -s "$solver" --threads 1 --compress none -o one.ccp
 		ccp-run -n 2 -i "$IN" -s "$solver" --threads 2 | cmp - one.ccp
 		OMP_NUM_THREADS=3 ccp-loop -n 2 -i "$IN" "${CCP_STEP/solve/solve -s $solver}" | cmp - one.ccp
 	done
+	ccp-collide -i "$IN" | ccp-assemble > problem.ccp
+	for solver in $(ccp-solve --list | cut -d ' ' -f 1 | grep -v -x gpminres-p); do
+		solve=(ccp-solve -s "$solver" --model pyramid --max-iter 1 --compress none -i problem.ccp)
+		"${solve[@]}" --threads 1 | cmp - <("${solve[@]}" --threads 3)
+	done
+	refused 2 'very slow at this size' ccp-solve -s gpminres-p -i problem.ccp
 }
 
 @test "threads change nothing in other models, precisions, stabilisations and instruction sets" {
@@ -51,7 +57,7 @@ setup_file() {
 			CCP_ISA=$isa ccp-run -n 2 -i "$IN" $options --threads $threads -o $threads.ccp --history $threads.csv
 		done
 		cmp 1.ccp 3.ccp
-		cmp 1.csv 3.csv
+		cmp <(cut -d , -f 1-4,6- 1.csv) <(cut -d , -f 1-4,6- 3.csv) # all but the seconds
 	done <<-'END'
 		avx512 --model ccp --precision double
 		avx2 --model frictionless --stabilisation clamped

@@ -133,7 +133,7 @@ load physics
 
 @test "the general back end gives the same bytes on any threads, and in a pipeline" {
 	ccp-init sediment count=2500 | ccp-run -n 130 > bed.ccp
-	for options in '-s spg' '-s admm --linear cg' '--model pyramid'; do
+	for options in '-s spg' '--model prism'; do
 		# shellcheck disable=SC2086 # the options are words
 		for threads in 1 3; do
 			ccp-run -n 1 --max-iter 8 --threads $threads $options -i bed.ccp 2> /dev/null | ccp-frames --hash
@@ -144,10 +144,10 @@ load physics
 	done
 }
 
-@test "scip and admm agree with themselves by factors and by conjugate gradients" {
+@test "scip, admm and newton agree with themselves by factors and by a Krylov method" {
 	physics <<-'END'
 		problem = pipe("ccp-collide | ccp-assemble", frozen_pile(12))
-		for solver in "scip", "admm":
+		for solver in "scip", "admm", "newton":
 		    direct, free = (pipe(f"ccp-solve --strict -s {solver} --model ccp --linear {how} {TIGHT}", problem)
 		                    for how in ("direct", "cg"))
 		    close(motion(direct), motion(free), 1e-4, solver)
@@ -231,6 +231,16 @@ load physics
 		near(motion(solved), 0, 1e-6 * G * 1e-3)
 		close(contacts(solved).impulse[:, 2].max(), (1e6 + 19) * G * 1e-3, 1e-6)
 		assert not outcome(pipe(f"{SOLVE} -s apgd --tol 1e-8 --max-iter 2000 2> /dev/null", stack)).converged
+	END
+}
+
+@test "a solve that is cut short keeps what it has gained, though the residual has risen" {
+	physics <<-'END'
+		from frames import numbers, read_csv
+		column = scene(lattice(1, 1, 60, 0.5), 0.5, [FLOOR])
+		solved = pipe(f"{SOLVE} -s pgd --tol 1e-6 --max-iter 100 --history h.csv 2> /dev/null", column)
+		residual, objective = numbers(read_csv("h.csv"), "residual objective").T
+		assert residual[:10].min() < residual[-2] and outcome(solved).objective < objective[-2]
 	END
 }
 

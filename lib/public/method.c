@@ -63,7 +63,7 @@ double *ccp_qp_vector(struct ccp_qp *qp)
 {
 	double *vector = NULL;
 	if (ccp_reserve(&qp->vectors, &qp->vector_capacity, qp->vector_count + 1, sizeof vector))
-		vector = qp->vectors[qp->vector_count++] = calloc(ccp_qp_contacts(qp), sizeof(vec3));
+		vector = qp->vectors[qp->vector_count++] = calloc(3 * ccp_qp_contacts(qp), sizeof(double));
 	qp->work->pool.failed |= !vector;
 	return vector;
 }

@@ -60,7 +60,7 @@ static bool run_phases(struct ccp_run *run, struct ccp_solution *solution, struc
 	const bool single = job->config.precision == CCP_PRECISION_SINGLE;
 	const int64_t most = job->config.max_iter;
 	run->may_hand_over = solver == &ccp_accelerated && !single && !job->keeps_to_sweeps &&
-	                     !job->problem.resident.state;
+	                     job->config.linear != CCP_LINEAR_CG && !job->problem.resident.state;
 	if (starts_in_single(run)) {
 		if (!ccp_run_phase(run, solver, job->backend, true, limit_after(run, MOST_IN_SINGLE),
 		                   solution, err))
@@ -76,15 +76,6 @@ static bool run_phases(struct ccp_run *run, struct ccp_solution *solution, struc
 	return hand_over(run, solution, err) &&
 	       (is_done(run, solution) ||
 	        ccp_run_phase(run, solver, job->backend, false, most, solution, err));
-}
-
-static enum ccp_shortfall diagnose(const struct ccp_run *run)
-{
-	/* Times the speed at which the contacts close. */
-	const double absurd_speed = 100;
-	if (run->least_speed > absurd_speed * run->scales.speed_range)
-		return CCP_INFEASIBLE;
-	return run->indefinite ? CCP_DIVERGED : run->shortfall;
 }
 
 static bool solve_nothing(const struct ccp_problem *problem, struct ccp_solution *solution,
@@ -115,7 +106,7 @@ bool ccp_job_run(struct ccp_job *job, struct ccp_solution *solution, struct ccp_
 			.residual = residual,
 			.objective = ccp_objective(&solution->measure, &job->problem),
 			.converged = residual <= job->config.tol,
-			.shortfall = diagnose(&run),
+			.shortfall = ccp_run_diagnosis(&run),
 		};
 	}
 	ccp_observer_close(&run.observer);

@@ -3,7 +3,7 @@
  * perturbs only the pivots that vanish, which lets the step run far along the null space and be
  * cut back to nothing. Here the perturbation follows how well the steps have fitted the sets. */
 #include "solve/gpminres.h"
-#include "sparse/factor.h"
+#include "solve/linear.h"
 
 /* As a share of the diagonal. */
 static const double FIRST = 1e-2, LEAST = 1e-10, GREATEST = 1, CHANGE = 4;
@@ -55,7 +55,12 @@ static void start(struct ccp_work *work)
 	s->rest = ccp_work_array(work, sizeof *s->rest);
 	s->in = ccp_work_array(work, sizeof *s->in);
 	s->out = ccp_work_array(work, sizeof *s->out);
-	ccp_factor_open(&s->factor, work->algebra->system, work->err);
+	if (!ccp_direct_load(work->err) || ccp_linear_chooses_factors(&s->factor, work))
+		return;
+	ccp_error_set(work->err, CCP_USAGE, "solver gpminres-p must factor N, %s",
+	              work->linear == CCP_LINEAR_CG
+	                  ? "which --linear cg rules out"
+	                  : "which is very slow at this size; --linear direct insists");
 }
 
 static void stop(struct ccp_work *work)

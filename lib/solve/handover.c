@@ -12,7 +12,7 @@ static const double USUAL_NEWTON_ITERATIONS = 12;
 /* Newton's method may cost this many times the sweeps that --max-iter allows. */
 static const double ALLOWANCE = 4;
 
-enum { MOST_CONTACTS = 50000, LEAST_TUNED_SWEEPS = 256 };
+enum { LEAST_TUNED_SWEEPS = 256 };
 
 /* At the rate since the last milestone, which is trusted only so far ahead. */
 static double sweeps_to_come(const struct ccp_run *run)
@@ -39,9 +39,9 @@ static double newton_cost(struct ccp_run *run)
 {
 	struct ccp_error ignored = {0};
 	struct ccp_factor factor = {0};
-	const bool possible =
-		run->job->problem.contacts <= MOST_CONTACTS && ccp_run_need_system(run, &ignored) &&
-		ccp_factor_open(&factor, &run->system, &ignored) && ccp_factor_is_modest(&factor);
+	const bool possible = run->job->problem.contacts <= CCP_MOST_MODEST_CONTACTS &&
+	                      ccp_run_need_system(run, &ignored) &&
+	                      ccp_factor_open_if_modest(&factor, &run->system);
 	const double cost =
 		possible
 			? (factor.effort.multiplications + ASSEMBLY * (double)ccp_system_blocks(&run->system)) /

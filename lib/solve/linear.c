@@ -1,22 +1,18 @@
 #include "solve/linear.h"
 
-enum { MOST_STEPS = 5000, MOST_CONTACTS_TO_ORDER = 200000 };
+enum { MOST_STEPS = 5000 };
 
 /* Multiplications a block of the matrix: about what a thousand steps of conjugate gradients cost.
  */
 static const double WORTH_FACTORING = 6000;
 
-static bool chooses_direct(struct ccp_linear *l, struct ccp_work *work)
+bool ccp_linear_chooses_factors(struct ccp_factor *factor, struct ccp_work *work)
 {
 	const struct ccp_algebra *a = work->algebra;
-	struct ccp_error ignored = {0};
 	if (work->linear == CCP_LINEAR_DIRECT)
-		return ccp_factor_open(&l->factor, a->system, work->err);
+		return ccp_factor_open(factor, a->system, work->err);
 	return work->linear == CCP_LINEAR_AUTO && a->problem->general.machine->is_host &&
-	       a->system->contacts <= MOST_CONTACTS_TO_ORDER &&
-	       ccp_factor_open(&l->factor, a->system, &ignored) && ccp_factor_is_modest(&l->factor) &&
-	       l->factor.effort.multiplications <=
-	           WORTH_FACTORING * (double)ccp_system_blocks(a->system);
+	       ccp_factor_open_if_modest(factor, a->system);
 }
 
 void ccp_linear_open(struct ccp_linear *l, struct ccp_work *work)
@@ -24,7 +20,10 @@ void ccp_linear_open(struct ccp_linear *l, struct ccp_work *work)
 	struct ccp_algebra *a = work->algebra;
 	l->blocks = ccp_work_array(work, sizeof *l->blocks);
 	l->mask = ccp_work_array(work, sizeof *l->mask);
-	l->direct = chooses_direct(l, work);
+	l->direct = ccp_linear_chooses_factors(&l->factor, work) &&
+	            (work->linear == CCP_LINEAR_DIRECT ||
+	             l->factor.effort.multiplications <=
+	                 WORTH_FACTORING * (double)ccp_system_blocks(a->system));
 	if (l->direct) {
 		l->known = ccp_work_array(work, sizeof *l->known);
 		l->unknown = ccp_work_array(work, sizeof *l->unknown);

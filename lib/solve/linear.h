@@ -18,6 +18,9 @@ struct ccp_linear {
 	struct ccp_vector *residual, *z, *p, *product;
 };
 
+/* Whether --linear asks for factors, or allows them and they are modest. If so they are open. */
+bool ccp_linear_chooses_factors(struct ccp_factor *factor, struct ccp_work *work);
+
 /* Follows --linear. A failure shows in the work. Close it in any case. */
 void ccp_linear_open(struct ccp_linear *l, struct ccp_work *work);
 void ccp_linear_close(struct ccp_linear *l);

@@ -163,11 +163,10 @@ static void iterate(struct ccp_work *work)
 {
 	struct state *s = work->state;
 	struct ccp_newton_step *n = &s->step;
-	if (work->stuck || !ccp_newton_direction(n)) {
+	if (work->stuck || !ccp_newton_direction(n, &work->algebra->products)) {
 		work->stuck = true;
 		return;
 	}
-	work->algebra->products++;
 	const double t = s->regime == PROXIMAL ? ccp_newton_find_turn(n)
 	                                       : ccp_newton_backtrack(n, n->equation.width);
 	for (size_t c = 0; c < n->system->contacts; c++)

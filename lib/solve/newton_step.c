@@ -18,7 +18,9 @@ void ccp_newton_step_open(struct ccp_newton_step *n, struct ccp_work *work)
 	n->a = ccp_work_array(work, sizeof *n->a);
 	n->b = ccp_work_array(work, sizeof *n->b);
 	n->system = work->algebra->system;
-	ccp_factor_open(&n->factor, n->system, work->err);
+	n->direct = ccp_linear_chooses_factors(&n->factor, work);
+	if (!n->direct)
+		ccp_krylov_open(&n->krylov, n->system, &work->pool);
 }
 
 /* Sets the contact's image and error, and returns the derivative of its `return`. */
@@ -51,7 +53,7 @@ struct ccp_newton_value ccp_newton_evaluate(struct ccp_newton_step *n, struct cc
 	return (struct ccp_newton_value){sqrt(square / (double)n->system->contacts), power};
 }
 
-bool ccp_newton_direction(struct ccp_newton_step *n)
+bool ccp_newton_direction(struct ccp_newton_step *n, int64_t *products)
 {
 	const struct ccp_equation *e = &n->equation;
 	for (size_t c = 0; c < n->system->contacts; c++) {
@@ -61,9 +63,13 @@ bool ccp_newton_direction(struct ccp_newton_step *n)
 			derivative, mat_diagonal(e->rho / w.normal, e->rho / w.tangent, e->rho / w.tangent));
 		n->b[c] = mat_add_scaled(mat_scalar(1), derivative, e->rho * e->delta - 1);
 	}
-	if (!ccp_factor_make(&n->factor, n->a, n->b))
+	if (!n->direct)
+		*products += ccp_krylov_solve(&n->krylov, n->a, n->b, n->dx, n->error);
+	else if (ccp_factor_make(&n->factor, n->a, n->b))
+		ccp_factor_solve(&n->factor, n->dx, n->error, e->delta < ILL_CONDITIONED ? 2 : 1);
+	else
 		return false;
-	ccp_factor_solve(&n->factor, n->dx, n->error, e->delta < ILL_CONDITIONED ? 2 : 1);
+	++*products;
 	ccp_system_apply(n->system, n->du, n->dx, NULL);
 	return true;
 }

@@ -5,8 +5,8 @@
  * contacts are redundant, and loses its effect as the anchor follows x. */
 #pragma once
 
-#include "solve/solver.h"
-#include "sparse/factor.h"
+#include "solve/linear.h"
+#include "sparse/krylov.h"
 
 struct ccp_equation {
 	double rho, delta;
@@ -16,7 +16,9 @@ struct ccp_equation {
 struct ccp_newton_step {
 	const struct ccp_system *system;
 	struct ccp_equation equation;
+	bool direct;
 	struct ccp_factor factor;
+	struct ccp_krylov krylov;
 	vec3 *x, *u, *anchor;
 	vec3 *dx, *du;
 	vec3 *image; /* x − F, where F was last evaluated */
@@ -36,8 +38,8 @@ struct ccp_newton_value {
 struct ccp_newton_value ccp_newton_evaluate(struct ccp_newton_step *n, struct ccp_equation equation,
                                             double t);
 
-/* Sets dx and du, from x and u. False if the Jacobian is singular. */
-bool ccp_newton_direction(struct ccp_newton_step *n);
+/* Sets dx and du, from x and u, and counts its products. False if the Jacobian is singular. */
+bool ccp_newton_direction(struct ccp_newton_step *n, int64_t *products);
 
 /* These choose t, and leave `image` there. The first halves it until the length of F has fallen, or
  * is within `enough`. The second looks for where the power turns positive: in a convex problem with

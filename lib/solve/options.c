@@ -24,7 +24,7 @@ const struct ccp_option ccp_solve_options[] = {
 	{"precision", 0, CCP_OPTION_CHOICE, AT(precision), "NAME", "the arithmetic of the iterations",
      "auto", .choices = precisions},
 	{"linear", 0, CCP_OPTION_CHOICE, AT(linear), "NAME",
-     "how scip and admm solve their linear systems", "auto", .choices = linear_methods},
+     "how scip, admm and newton solve their linear systems", "auto", .choices = linear_methods},
 	{"omega", 0, CCP_OPTION_REAL, AT(omega), "VALUE",
      "the over-relaxation of jacobi, pgs, nsgs and auto (default: the solver's own)",
      .above_min = true},

@@ -40,7 +40,7 @@ static void refresh(struct ccp_work *work)
 	work->backend->respond(work->device, work->now);
 	if (work->before != work->now)
 		work->backend->respond(work->device, work->before);
-	if (work->gradient)
+	if (work->algebra && work->gradient)
 		ccp_apply(work->algebra, work->gradient, work->x, work->algebra->r);
 }
 
@@ -89,6 +89,15 @@ static void note_evidence(struct ccp_run *run, const struct ccp_measure *m)
 	run->indefinite |= m->energy < -beyond_rounding * fabs(m->work);
 }
 
+enum ccp_shortfall ccp_run_diagnosis(const struct ccp_run *run)
+{
+	/* Times the speed at which the contacts close. */
+	const double absurd_speed = 100;
+	if (run->least_speed > absurd_speed * run->scales.speed_range)
+		return CCP_INFEASIBLE;
+	return run->indefinite ? CCP_DIVERGED : run->shortfall;
+}
+
 static double note_measure(struct ccp_run *run, const struct ccp_measure *measure)
 {
 	const struct ccp_work *work = &run->work;
@@ -96,6 +105,7 @@ static double note_measure(struct ccp_run *run, const struct ccp_measure *measur
 	note_evidence(run, measure);
 	if (residual < run->best_residual) {
 		run->best_residual = residual;
+		run->best_objective = ccp_objective(measure, &run->job->problem);
 		if (work->algebra)
 			ccp_copy(work->algebra, work->algebra->iterates[spare_iterate(work)],
 			         work->algebra->iterates[work->now]);
@@ -211,13 +221,20 @@ static void start_solver(struct ccp_run *run)
 		work->solver->start(work);
 }
 
+/* While load spreads through a pile, the residual can stay above that of the first iterations. So
+ * a solve that is merely cut short keeps its last iterate, if that has gained and is not far worse.
+ */
 static int iterate_to_keep(struct ccp_run *run)
 {
 	if (!run->work.algebra)
 		return run->work.now;
 	const struct ccp_measure measure = measure_now(run);
-	note_measure(run, &measure);
-	return spare_iterate(&run->work);
+	const double far_worse = 4;
+	const bool is_on_its_way = note_measure(run, &measure) < far_worse * run->best_residual &&
+	                           ccp_objective(&measure, &run->job->problem) < run->best_objective &&
+	                           run->best_residual > run->job->config.tol &&
+	                           ccp_run_diagnosis(run) == CCP_OUT_OF_ITERATIONS;
+	return is_on_its_way ? run->work.now : spare_iterate(&run->work);
 }
 
 static struct ccp_work work_for(const struct ccp_job *job, const struct ccp_solver *solver,

@@ -27,8 +27,8 @@ struct ccp_run {
 	/* Of the phase. */
 	struct ccp_work work;
 	struct ccp_fixed_point outer;
-	double active;        /* as last measured */
-	double best_residual; /* on the general back end, that of the spare iterate */
+	double active;                        /* as last measured */
+	double best_residual, best_objective; /* on the general back end, those of the spare iterate */
 };
 
 /* Makes `system`, unless that is done. */
@@ -39,6 +39,9 @@ bool ccp_run_need_system(struct ccp_run *run, struct ccp_error *err);
 bool ccp_run_phase(struct ccp_run *run, const struct ccp_solver *solver,
                    const struct ccp_backend *backend, bool single, int64_t limit,
                    struct ccp_solution *solution, struct ccp_error *err);
+
+/* Why the run has not converged, if it has not. */
+enum ccp_shortfall ccp_run_diagnosis(const struct ccp_run *run);
 
 /* At a milestone: sets `newton_allowance` if the sweeps would take longer than Newton's method. */
 void ccp_consider_handing_over(struct ccp_run *run);

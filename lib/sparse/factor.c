@@ -65,9 +65,12 @@ void ccp_factor_close(struct ccp_factor *f)
 	*f = (struct ccp_factor){0};
 }
 
-bool ccp_factor_is_modest(const struct ccp_factor *f)
+bool ccp_factor_open_if_modest(struct ccp_factor *f, const struct ccp_system *system)
 {
-	return f->effort.entries <= MODEST_ENTRIES &&
+	struct ccp_error ignored = {0};
+	*f = (struct ccp_factor){0};
+	return system->contacts <= CCP_MOST_MODEST_CONTACTS && ccp_factor_open(f, system, &ignored) &&
+	       f->effort.entries <= MODEST_ENTRIES &&
 	       f->effort.multiplications <= MODEST_MULTIPLICATIONS;
 }
 

@@ -7,6 +7,9 @@
 #include "backend/system.h"
 #include "sparse/direct.h"
 
+/* With more, even the ordering is not worth a try. */
+enum { CCP_MOST_MODEST_CONTACTS = 50000 };
+
 struct ccp_factor {
 	const struct ccp_system *system;
 	const struct ccp_direct *direct;
@@ -29,8 +32,9 @@ struct ccp_factor {
 bool ccp_factor_open(struct ccp_factor *f, const struct ccp_system *system, struct ccp_error *err);
 void ccp_factor_close(struct ccp_factor *f);
 
-/* Whether the factors would take under a gibibyte, and seconds rather than minutes. */
-bool ccp_factor_is_modest(const struct ccp_factor *f);
+/* The same, but false also if the factors would take a gibibyte or more than a few seconds, or this
+ * build cannot make them. */
+bool ccp_factor_open_if_modest(struct ccp_factor *f, const struct ccp_system *system);
 
 /* The blocks must last until the next call. An unknown whose row is only a diagonal entry of B
  * costs nothing, and is 0 if that entry is. False if the matrix is singular or memory runs out. */

@@ -123,7 +123,7 @@ def problem_files(bench: Bench) -> list[Path]:
 def measure(bench: Bench) -> None:
     files = problem_files(bench)
     if not files:
-        bench.warn("There are no FCLIB problems to measure: set FCLIB_PROBLEMS to a folder of them.")
+        bench.warn("There are no FCLIB problems: set FCLIB_PROBLEMS to a folder of them.")
         return
     siconos = programs.peer(bench, "Siconos", programs.siconos)
     rows, ratios, solved = [], [], 0
@@ -135,8 +135,8 @@ def measure(bench: Bench) -> None:
         solved += residual <= TOLERANCE
         if theirs and problem.mu.size >= FEWEST_CONTACTS:
             ratios.append(theirs / ours)
-        rows.append((path.stem, str(problem.mu.size), f"{residual:.1e}", f"{1e3 * ours:.3g}", solver,
-                     f"{1e3 * theirs:.3g}" if theirs else "–",
+        rows.append((path.stem, str(problem.mu.size), f"{residual:.1e}", f"{1e3 * ours:.3g}",
+                     solver, f"{1e3 * theirs:.3g}" if theirs else "–",
                      f"{theirs / ours:.2g}" if theirs else "–"))
     bench.report.check("FCLIB: `auto` reaches a Coulomb residual of 1e-8",
                        f"{solved} of {len(files)}", "all", solved == len(files))
@@ -149,5 +149,4 @@ def measure(bench: Bench) -> None:
         "FCLIB", f"`ccp-solve {' '.join(OPTIONS)}` on one thread. Times are medians, of the solve "
         f"alone. Siconos's is the fastest of {', '.join(SOLVERS)} to meet the same residual within "
         f"{LONGEST:g} s.",
-        ("problem", "contacts", "residual", "auto (ms)", "Siconos's best", "its time (ms)", "ratio"),
-        rows)
+        ("problem", "contacts", "residual", "auto (ms)", "Siconos's best", "its ms", "ratio"), rows)
