@@ -83,13 +83,18 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 
 # Debian keeps HDF5 off the usual paths. This is asked only once `make setup` has run.
 HDF5_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags hdf5))
-MODULE = mkdir -p $(@D) && $(COMPILE) -shared -fPIC -Wl,--as-needed $< -o $@
 
-$(BUILD)/lib/ccp-direct.so: lib/sparse/suitesparse/module.c $(BUILD)/flags
-	$(MODULE) -lklu -lamd
+$(BUILD)/obj/%/module.o: %/module.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(COMPILE) $(HDF5_FLAGS) -fPIC -c $< -o $@
 
-$(BUILD)/lib/ccp-hdf5.so: lib/formats/hdf5/module.c $(BUILD)/flags
-	$(MODULE) $(HDF5_FLAGS) $(shell pkg-config --libs hdf5)
+$(BUILD)/lib/ccp-direct.so: $(BUILD)/obj/lib/sparse/suitesparse/module.o
+	@mkdir -p $(@D)
+	$(CC) -shared $< -lklu -lamd -o $@
+
+$(BUILD)/lib/ccp-hdf5.so: $(BUILD)/obj/lib/formats/hdf5/module.o
+	@mkdir -p $(@D)
+	$(CC) -shared $< $(shell pkg-config --libs hdf5) -o $@
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(LIBRARY)
 	@mkdir -p $(@D)
@@ -148,4 +153,4 @@ clean:
 include lib/scene/builtin.mk
 include lib/public/install.mk
 include lib/backend/cuda/module.mk
--include $(shell find $(BUILD)/obj $(BUILD)/lib -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
