@@ -4,7 +4,7 @@
 # make demo            a small simulation
 # make test            the tests (TESTS=FILES picks some)
 # make test-sanitize   the same under ASan and UBSan
-# make lint            format, static analysis and layers, after `make setup-lint`
+# make lint            strict warnings, format, static analysis and layers, after `make setup-lint`
 # make bench           the benchmark (BENCH=ARGUMENTS)
 # make gpu-check       a folder to take to a machine with a GPU, in build/gpu-check
 # make man             the man pages, in build/man
@@ -15,6 +15,11 @@ CFLAGS ?= -O3 -g
 BASE_FLAGS := -std=c11 -D_GNU_SOURCE -Ilib -I$(BUILD)/generated -fopenmp -fno-math-errno \
 	-ffp-contract=off
 WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
+# STRICT=1 holds the source, but not the tests, to more warnings, and makes them errors.
+STRICT_WARNINGS := -Werror -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wformat=2
+WARNINGS += $(if $(STRICT),$(STRICT_WARNINGS))
+$(BUILD)/obj/tests/%: WARNINGS := $(filter-out $(STRICT_WARNINGS),$(WARNINGS))
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # gcc's OpenMP runtime is linked statically, so that lib/base/threads.c can set it up in time.
@@ -126,15 +131,13 @@ SANITIZE_LINK := -static-libasan -static-libubsan -rdynamic -Wl,--exclude-libs=l
 
 test-sanitize: | $(SETUP)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CC=gcc CFLAGS='$(SANITIZE)' \
-		LDFLAGS='$(SANITIZE_LINK)' NVCC= THRUST='$(THRUST)' test
+		LDFLAGS='$(SANITIZE_LINK)' STRICT= NVCC= THRUST='$(THRUST)' test
 
-STRICT := $(WARNINGS) -Werror -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla \
-	-Wformat=2
 TIDY_ISA := $(or $(filter avx2,$(ISAS)),portable)
 
 lint: all
-	@$(MAKE) -s -k --no-print-directory BUILD=$(BUILD)/strict CC=gcc CFLAGS=-O1 WARNINGS='$(STRICT)' \
-		NVCC= THRUST='$(THRUST)' all
+	@$(if $(STRICT),true,$(MAKE) -s -k --no-print-directory BUILD=$(BUILD)/strict CC=gcc CFLAGS=-O1 \
+		STRICT=1 NVCC= THRUST='$(THRUST)' all)
 	@TIDY_FLAGS='$(BASE_FLAGS) -Ilib/public $(HDF5_FLAGS)' SIMD_FLAGS='-DCCP_ISA=$(TIDY_ISA) $(ISA_FLAGS_$(TIDY_ISA))' \
 		MODULE_FLAGS='$(if $(THRUST),$(subst ',,$(HOST_FLAGS)))' .ci/lint $(CHECKS)
 

@@ -3,6 +3,7 @@
 load helpers
 
 @test "the benchmark judges collision against SciPy and piles for rest, and reports absent peers" {
+	not_sanitized 'it is slow there'
 	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers -o out collision heavy fclib > report.md
 	cmp report.md out/report.md
 	grep 'against Bullet.*not measured' report.md

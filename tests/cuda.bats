@@ -182,7 +182,7 @@ on_cuda_host() {
 
 @test "the folder of gpu-check runs somewhere else, and fails when the device does" {
 	needs_module cuda-host
-	[[ $(ldd "$BUILD/bin/ccp-run") != *libstdc++* ]] || skip 'a sanitized build is not packed'
+	not_sanitized 'a sanitized build is not packed'
 	"$ROOT/pipelines/gpu-check/pack" "$BUILD" packed
 	holds "$(du -sm packed | cut -f 1) < 40"
 	mv packed 'some where'

@@ -9,7 +9,7 @@ SHARED=$ROOT/../shared
 # The distribution's Python, for which `make setup` installs modules.
 PYTHON=${PYTHON:-/usr/bin/python3}
 export PATH=$BUILD/bin:$PATH
-export PYTHONPATH=$ROOT/examples:$ROOT/tests PYTHONDONTWRITEBYTECODE=1
+export PYTHONPATH=$ROOT/examples:$ROOT/tests PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NUM_THREADS=1
 unset CCP_COMPRESS CCP_DEVICE CCP_DEVICE_MEMORY CCP_ISA CCP_SHUFFLE OMP_NUM_THREADS
 [[ -z ${CCP_TEST_DEVICE-} ]] || export CCP_DEVICE=$CCP_TEST_DEVICE CCP_SHUFFLE=1
 

@@ -2,6 +2,6 @@
 
 # physics: runs standard input with tests/physics.py imported.
 physics() {
-	OPENBLAS_NUM_THREADS=1 "$PYTHON" -c "from physics import *
+	"$PYTHON" -c "from physics import *
 $(cat)"
 }

@@ -87,6 +87,7 @@ load physics
 }
 
 @test "auto keeps its momentum while load drifts through a pile, and so outruns apgd" {
+	not_sanitized 'it is slow there'
 	export HEAVY=$ROOT/pipelines/bench/scenes/heavy.yaml
 	physics <<-'END'
 		wins = 0
