@@ -51,11 +51,17 @@ static double newton_cost(struct ccp_run *run)
 	return cost;
 }
 
+/* Finding the true cost is itself worth hundreds of tuned sweeps. This guess, in sweeps, is below
+ * that of any pile. */
+static double least_newton_cost(const struct ccp_run *run)
+{
+	return run->work.algebra ? 10 : 40 + (double)run->job->problem.contacts / 25;
+}
+
 void ccp_consider_handing_over(struct ccp_run *run)
 {
-	const double least_cost = ASSEMBLY / GENERAL_SWEEP / 2;
 	const double ahead = sweeps_to_come(run);
-	if (ahead < USUAL_NEWTON_ITERATIONS * least_cost ||
+	if (ahead < USUAL_NEWTON_ITERATIONS * least_newton_cost(run) ||
 	    (!run->work.algebra && run->iterations < LEAST_TUNED_SWEEPS))
 		return;
 	if (run->newton_cost == 0)
