@@ -158,7 +158,7 @@ load physics
 	ccp-init packing count=8 | ccp-run -n 100 > bed.ccp
 	ccp-collide -i bed.ccp | ccp-assemble | ccp-export --to fclib | ccp-import > p.ccp
 	ccp-solve --model ccp --tol 1e-8 -i p.ccp -o a.ccp
-	ccp-solve --model ccp --tol 1e-8 -s admm -i p.ccp -o b.ccp
+	ccp-solve --model ccp --tol 1e-8 -s admm --cold -i a.ccp -o b.ccp
 	[[ $(ccp-stats a.ccp | column contacts) == $(ccp-collide -i bed.ccp | ccp-stats | column contacts) ]]
 	ccp-diff --tol 1e-6 a.ccp b.ccp
 	run -1 ccp-diff --tol 1e-6 a.ccp p.ccp

@@ -9,6 +9,21 @@ def cross_matrix(v):
     return np.array([[0, -v[2], v[1]], [v[2], 0, -v[0]], [-v[1], v[0], 0]])
 
 
+def minimiser(problem, tolerance):
+    """By a plain dense ADMM, which shares no code with the solvers under test."""
+    size = len(problem.r)
+    rho = np.trace(problem.N) / size / 30
+    inverse = np.linalg.inv(problem.N + rho * np.eye(size))
+    z, dual = np.zeros(size), np.zeros(size)
+    for _ in range(100000):
+        x = inverse @ (rho * (z - dual) - problem.r)
+        before, z = z, problem.project(x + dual)
+        dual += x - z
+        if norm(x - z) + norm(z - before) <= tolerance * norm(z):
+            return z
+    raise AssertionError("the reference solution has not converged")
+
+
 class Problem:
     """u = Nγ + r of a solved frame, in which overlaps were not pushed out (--push-out 0)."""
 
@@ -59,18 +74,7 @@ class Problem:
         return (along[:, None] * self.normal + across).ravel()
 
     def minimiser(self):
-        """By ADMM, which shares nothing with the solvers under test."""
-        size = len(self.r)
-        rho = np.trace(self.N) / size / 30
-        inverse = np.linalg.inv(self.N + rho * np.eye(size))
-        z, dual = np.zeros(size), np.zeros(size)
-        for _ in range(50000):
-            x = inverse @ (rho * (z - dual) - self.r)
-            before, z = z, self.project(x + dual)
-            dual += x - z
-            if norm(x - z) + norm(z - before) <= 1e-9 * norm(z):
-                return z
-        raise AssertionError("the reference solution has not converged")
+        return minimiser(self, 1e-9)
 
     def coulomb_errors(self, impulse):
         """Speeds that are 0 under Coulomb's law: of approach, of parting under load, of slip

@@ -2,7 +2,7 @@
 
 import ccp_frame
 import numpy as np
-from mechanics import Problem
+from mechanics import Problem, minimiser
 from numpy.linalg import norm
 from physics import contacts, dot, scene
 
@@ -121,16 +121,7 @@ class Local:
         return (impulse - self.project(impulse - step * u)) / step
 
     def minimiser(self):
-        rho = np.trace(self.N) / len(self.r) / 30
-        inverse = np.linalg.inv(self.N + rho * np.eye(len(self.r)))
-        z, dual = np.zeros_like(self.r), np.zeros_like(self.r)
-        for _ in range(100000):
-            x = inverse @ (rho * (z - dual) - self.r)
-            before, z = z, self.project(x + dual)
-            dual += x - z
-            if norm(x - z) + norm(z - before) <= 1e-12 * norm(z):
-                return z
-        raise AssertionError("the reference solution has not converged")
+        return minimiser(self, 1e-12)
 
 
 def imported(N, r, mu):

@@ -45,6 +45,7 @@ static bool solve_positions(struct ccp_job *job, struct ccp_solution *solution,
 	if (!ccp_job_run(job, solution, &own, err))
 		return false;
 	outcome->iterations += own.iterations;
+	outcome->shortfall = outcome->converged ? own.shortfall : outcome->shortfall;
 	outcome->converged &= own.converged;
 	outcome->residual = real_max(outcome->residual, own.residual);
 	return true;
