@@ -103,15 +103,6 @@ CCP_INLINE bool vec_is_zero(vec3 a)
 	return a.x == 0 && a.y == 0 && a.z == 0;
 }
 
-CCP_INLINE quat quat_multiply(quat a, quat b)
-{
-	const quat q = {a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
-	                a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
-	                a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
-	                a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w};
-	return q;
-}
-
 CCP_INLINE quat quat_inverse(quat q)
 {
 	const quat inverse = {q.w, -q.x, -q.y, -q.z};

@@ -1,5 +1,6 @@
 #include "collide/cylinders.h"
 
+#include "backend/cpu/sort.h"
 #include "collide/walls.h"
 #include "physics/shape.h"
 
@@ -101,12 +102,6 @@ static bool link_cylinder(const struct ccp_frame *frame, const struct ccp_envelo
 	return true;
 }
 
-static int by_value(const void *a, const void *b)
-{
-	return (*(const uint64_t *)a > *(const uint64_t *)b) -
-	       (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 /* Drops the links that the inner spheres made. */
 static void drop_links(struct ccp_pairs *links, const struct ccp_bodies *bodies)
 {
@@ -127,8 +122,8 @@ bool ccp_cylinders_link(const struct ccp_frame *frame, const struct ccp_envelope
 	for (uint32_t i = 0; ok && bodies->shape && i < bodies->count; i++)
 		ok = ccp_is_sphere(bodies, i) || (check_walls(frame, envelope, i, err) &&
 		                                  link_cylinder(frame, envelope, i, &links, err));
-	if (links.count)
-		qsort(links.at, links.count, sizeof *links.at, by_value);
+	if (ok && links.count)
+		ok = ccp_sort(links.at, links.count, 0, 64) || CCP_FAIL_MEMORY(err);
 	for (size_t k = 0; ok && bodies->shape && k < bins->count; k++) {
 		drop_links(&bins->at[k].links, bodies);
 		ok = ccp_bin_take(&bins->at[k], &links) || CCP_FAIL_MEMORY(err);
