@@ -31,7 +31,7 @@ static void on_crash(void (*handler)(int))
 	sigaction(SIGABRT, &action, NULL);
 }
 
-static void import(const char *path, enum ccp_triangle triangle, const struct ccp_io *io,
+static void import(const char *path, enum ccp_matrix_half triangle, const struct ccp_io *io,
                    struct ccp_error *err)
 {
 	struct ccp_writer writer = {0};
@@ -75,6 +75,6 @@ int main(int argc, char **argv)
 		ccp_error_set(&err, CCP_USAGE, "expected FILE (see --help)");
 	else
 		import(command.operand_count ? command.operand[0] : io.input,
-		       (enum ccp_triangle)(triangle + 1), &io, &err);
+		       (enum ccp_matrix_half)(triangle + 1), &io, &err);
 	return ccp_error_report(command.name, &err);
 }

@@ -39,29 +39,6 @@ static bool add_columns(struct ccp_frame *frame, bool post, struct ccp_error *er
 	       (!post || ccp_add(frame, CCP_CONTACT_POST_R, err));
 }
 
-/* The rows have taken every body for a sphere that turns its rim to the contact. This swaps that
- * part of r for the cylinder's own, and puts the sphere's lever at the contact's point. */
-static void mend_cylinders(const struct ccp_assembler *s, const struct ccp_frame *frame)
-{
-	const struct ccp_bodies b = ccp_bodies_of(frame);
-	const double h = ccp_world_of(frame).time_step;
-	for (size_t c = 0; b.shape && c < s->contacts.count; c++) {
-		const uint32_t pair[] = {s->rows[c].a, s->rows[c].b};
-		if (ccp_is_sphere(&b, pair[0]) && ccp_is_sphere(&b, pair[1]))
-			continue;
-		for (int side = 0; side < 2 && pair[0] < b.count; side++) {
-			const uint32_t i = pair[side];
-			const vec3 as_sphere = vec_cross(s->contacts.normal[c], s->sides[i].rim);
-			const vec3 own =
-				vec_cross(body_free_spin(&b, i, h), vec_sub(s->contacts.point[c], b.position[i]));
-			s->contacts.r[c] =
-				vec_add_scaled(vec_add_scaled(s->contacts.r[c], as_sphere, -s->contacts.arm[c]),
-			                   own, side ? 1 : -1);
-		}
-		s->contacts.arm[c] = 1;
-	}
-}
-
 static bool make_explicit(struct ccp_frame *frame, struct ccp_device *device, struct ccp_error *err)
 {
 	struct ccp_system system = {0};
@@ -94,7 +71,6 @@ static bool assemble_on_host(struct ccp_frame *frame, const struct stabiliser *s
 	CCP_PARALLEL_FOR(s.contacts.count)
 	for (size_t i = 0; i < ccp_span_count(s.contacts.count, SPAN); i++)
 		assemble(&s, ccp_span_at(i, s.contacts.count, SPAN));
-	mend_cylinders(&s, frame);
 	free(sides);
 	return true;
 }
@@ -106,8 +82,6 @@ bool ccp_assemble(struct ccp_frame *frame, struct ccp_device *device,
 	if (!ccp_frame_rewind(frame, CCP_COLLIDED, err) ||
 	    !ccp_settings_apply(frame, ccp_assemble_options, &settled, config->given, err))
 		return false;
-	if (settled.stabilisation == CCP_POST && ccp_get(frame, CCP_BODY_SHAPE))
-		return CCP_FAIL_USAGE(err, "--stabilisation post cannot take cylinders in this version");
 	const struct stabiliser stabiliser = {(enum ccp_stabilisation)settled.stabilisation,
 	                                      settled.push_out, settled.recovery_speed,
 	                                      1 / ccp_world_of(frame).time_step};

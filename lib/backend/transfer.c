@@ -9,18 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool takes(const struct ccp_device *device, const struct ccp_frame *frame)
-{
-	return !ccp_get(frame, CCP_BODY_SHAPE) ||
-	       CCP_FAIL(device->err, "device %s: cylinders run only on the CPU in this version",
-	                ccp_device_names[device->kind]);
-}
-
 bool ccp_device_hold(struct ccp_device *device, struct ccp_frame *frame)
 {
 	if (device->holds)
 		return true;
-	if (!takes(device, frame) || !ccp_contact_rows(frame, device->err))
+	if (!ccp_contact_rows(frame, device->err))
 		return false;
 	struct ccp_host_frame host = {ccp_world_of(frame), ccp_rows(frame, CCP_BODIES),
 	                              ccp_rows(frame, CCP_WALLS), ccp_rows(frame, CCP_CONTACTS)};

@@ -109,6 +109,16 @@ CCP_INLINE quat quat_inverse(quat q)
 	return inverse;
 }
 
+/* Turns by b, and then by a. */
+CCP_INLINE quat quat_multiply(quat a, quat b)
+{
+	const quat product = {a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
+	                      a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+	                      a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
+	                      a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x};
+	return product;
+}
+
 CCP_INLINE double quat_norm_squared(quat q)
 {
 	return q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z;

@@ -1,6 +1,5 @@
 #include "collide/collide.h"
 
-#include "collide/cylinders.h"
 #include "collide/walls.h"
 #include "collide/warm.h"
 #include "frame/runaway.h"
@@ -20,11 +19,9 @@ static bool find_contacts(struct ccp_frame *frame, struct ccp_device *device, co
 		ccp_walls_push(frame, &envelope);
 		const bool linked = ccp_links_find(&bins, &envelope, seam, device) &&
 		                    ccp_walls_link(frame, &envelope, &bins);
-		ok = (linked || CCP_FAIL_MEMORY(err)) && ccp_cylinders_link(frame, &envelope, &bins, err) &&
+		ok = (linked || CCP_FAIL_MEMORY(err)) &&
 		     ccp_contacts_make(frame, &envelope, &bins, index, err);
 	}
-	if (ok)
-		ccp_cylinders_touch(frame);
 	ccp_bins_free(&bins);
 	ccp_envelope_close(&envelope);
 	return ok;

@@ -2,7 +2,6 @@
 
 #include "base/threads.h"
 #include "frame/runaway.h"
-#include "physics/shape.h"
 
 bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *frame)
 {
@@ -24,10 +23,8 @@ bool ccp_envelope_open(struct ccp_envelope *envelope, const struct ccp_frame *fr
 	double extent = 0;
 #pragma omp parallel for firstprivate(e, world, h) reduction(+ : extent) if (count > 4096)
 	for (size_t i = 0; i < count; i++) {
-		const double radius = ccp_is_sphere(&e.bodies, i) ? e.bodies.radius[i]
-		                                                  : cylinder_inner_radius(e.bodies.size[i]);
-		const struct ccp_path path =
-			path_of(e.bodies.position[i], radius, e.bodies.velocity[i], world.gravity, h);
+		const struct ccp_path path = path_of(e.bodies.position[i], e.bodies.radius[i],
+		                                     e.bodies.velocity[i], world.gravity, h);
 		e.path[i] = path;
 		e.travel[i] = (float)vec_length(path.travel);
 		extent += vec_dot(path.travel, path.travel) + vec_dot(path.start, path.start);

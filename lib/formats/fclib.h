@@ -6,10 +6,10 @@
 #include "frame/frame.h"
 
 /* What to make of a mass matrix that has entries on only one side of its diagonal. */
-enum ccp_triangle { CCP_TRIANGLE_UNSAID, CCP_TRIANGLE_LITERAL, CCP_TRIANGLE_MIRROR };
+enum ccp_matrix_half { CCP_TRIANGLE_UNSAID, CCP_TRIANGLE_LITERAL, CCP_TRIANGLE_MIRROR };
 
 /* Reads a file, or standard input for "-", into an empty frame. `warning` may get a line. */
-bool ccp_fclib_read(struct ccp_frame *frame, const char *path, enum ccp_triangle triangle,
+bool ccp_fclib_read(struct ccp_frame *frame, const char *path, enum ccp_matrix_half triangle,
                     struct ccp_error *warning, struct ccp_error *err);
 
 /* Writes an assembled frame's problem, and a solved one's solution too. */

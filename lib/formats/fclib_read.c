@@ -117,7 +117,7 @@ static bool store_entries(struct ccp_frame *frame, enum ccp_table_id table, enum
 }
 
 static bool read_global(const struct ccp_fclib_file *f, struct ccp_frame *frame,
-                        enum ccp_triangle triangle, struct ccp_error *warning)
+                        enum ccp_matrix_half triangle, struct ccp_error *warning)
 {
 	size_t freedoms = SIZE_MAX;
 	double *forces = ccp_fclib_vector(f, "vectors/f", &freedoms);
@@ -185,7 +185,7 @@ static void read_solution(const struct ccp_fclib_file *f, struct ccp_frame *fram
 }
 
 static bool read_problem(struct ccp_fclib_file *f, struct ccp_frame *frame,
-                         enum ccp_triangle triangle, struct ccp_error *warning)
+                         enum ccp_matrix_half triangle, struct ccp_error *warning)
 {
 	const bool local = f->hdf5->has(f->handle, "fclib_local");
 	f->root = local ? "fclib_local" : "fclib_global";
@@ -219,7 +219,7 @@ static bool load_image(struct ccp_source *source, char **image, size_t *size, st
 	       (is_hdf5 || CCP_FAIL(err, "not an HDF5 file; this version imports only FCLIB problems"));
 }
 
-bool ccp_fclib_read(struct ccp_frame *frame, const char *path, enum ccp_triangle triangle,
+bool ccp_fclib_read(struct ccp_frame *frame, const char *path, enum ccp_matrix_half triangle,
                     struct ccp_error *warning, struct ccp_error *err)
 {
 	struct ccp_source source;

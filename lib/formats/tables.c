@@ -95,10 +95,12 @@ static void add_loads(struct load *loads, const struct ccp_frame *frame,
 		if (pairs[c].a < bodies || pairs[c].a == CCP_NO_ROW)
 			continue;
 		const size_t wall = pairs[c].a - bodies;
-		const vec3 force = vec_scale(contacts.impulse[c], to_force);
+		const vec3 force = vec_scale(ccp_net_impulse(&contacts, c), to_force);
 		const vec3 arm = vec_sub(contacts.point[c], walls.position[wall]);
 		loads[wall].force = vec_add(loads[wall].force, force);
 		loads[wall].torque = vec_add(loads[wall].torque, vec_cross(arm, force));
+		if (contacts.moment)
+			loads[wall].torque = vec_add_scaled(loads[wall].torque, contacts.moment[c], to_force);
 	}
 }
 

@@ -1,13 +1,12 @@
 #include "frame/check.h"
 
+#include "base/memory.h"
 #include "frame/ids.h"
 #include "frame/schema.h"
 #include "frame/views.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-static const double UNIT_TOLERANCE = 1e-6;
 
 static bool table_is_needed(const struct ccp_frame *frame, enum ccp_table_id table)
 {
@@ -52,9 +51,8 @@ static bool check_layout(const struct ccp_frame *frame, struct ccp_error *err)
 	       CCP_FAIL(err, "tables world and outcome must have one row each");
 }
 
-/* Fails with "body 7: radius must be positive" and the like. */
-static bool refuse(const struct ccp_frame *frame, enum ccp_field field, size_t row,
-                   const char *complaint, struct ccp_error *err)
+bool ccp_refuse_cell(const struct ccp_frame *frame, enum ccp_field field, size_t row,
+                     const char *complaint, struct ccp_error *err)
 {
 	const struct ccp_field_info *info = &ccp_fields[field];
 	const struct ccp_contacts contacts = ccp_contacts_of(frame);
@@ -84,7 +82,7 @@ static bool check_positive(const struct ccp_frame *frame, enum ccp_field field,
 	const double *values = ccp_get(frame, field);
 	for (size_t row = 0, rows = rows_of(frame, field); row < rows; row++)
 		if (values[row] <= 0)
-			return refuse(frame, field, row, "must be positive", err);
+			return ccp_refuse_cell(frame, field, row, "must be positive", err);
 	return true;
 }
 
@@ -92,9 +90,10 @@ static bool check_not_negative(const struct ccp_frame *frame, enum ccp_field fie
                                struct ccp_error *err)
 {
 	const double *values = ccp_get(frame, field);
-	for (size_t row = 0, rows = rows_of(frame, field); row < rows; row++)
-		if (values[row] < 0)
-			return refuse(frame, field, row, "must not be negative", err);
+	const size_t width = ccp_fields[field].width;
+	for (size_t k = 0, count = rows_of(frame, field) * width; k < count; k++)
+		if (values[k] < 0)
+			return ccp_refuse_cell(frame, field, k / width, "must not be negative", err);
 	return true;
 }
 
@@ -102,9 +101,10 @@ static bool check_below(const struct ccp_frame *frame, enum ccp_field field, siz
                         struct ccp_error *err)
 {
 	const uint32_t *values = ccp_get(frame, field);
-	for (size_t row = 0, rows = rows_of(frame, field); row < rows; row++)
-		if (values[row] >= limit)
-			return refuse(frame, field, row, "is out of range", err);
+	const size_t width = ccp_fields[field].width;
+	for (size_t k = 0, count = rows_of(frame, field) * width; k < count; k++)
+		if (values[k] >= limit)
+			return ccp_refuse_cell(frame, field, k / width, "is out of range", err);
 	return true;
 }
 
@@ -113,8 +113,8 @@ static bool check_orientations(const struct ccp_frame *frame, enum ccp_field fie
 {
 	const quat *values = ccp_get(frame, field);
 	for (size_t row = 0, rows = rows_of(frame, field); row < rows; row++)
-		if (fabs(quat_norm_squared(values[row]) - 1) > UNIT_TOLERANCE)
-			return refuse(frame, field, row, "must be a unit quaternion", err);
+		if (fabs(quat_norm_squared(values[row]) - 1) > CCP_UNIT_TOLERANCE)
+			return ccp_refuse_cell(frame, field, row, "must be a unit quaternion", err);
 	return true;
 }
 
@@ -124,8 +124,8 @@ static bool check_id_signs(const struct ccp_frame *frame, enum ccp_field field, 
 	const int64_t *ids = ccp_get(frame, field);
 	for (size_t row = 0, rows = rows_of(frame, field); row < rows; row++)
 		if ((ids[row] < 0) != negative)
-			return refuse(frame, field, row, negative ? "must be negative" : "must not be negative",
-			              err);
+			return ccp_refuse_cell(frame, field, row,
+			                       negative ? "must be negative" : "must not be negative", err);
 	return true;
 }
 
@@ -134,11 +134,16 @@ static bool size_fits_shape(enum ccp_wall_shape shape, const union ccp_wall_size
 	const vec3 edges = vec_sub(size->container.max, size->container.min);
 	switch (shape) {
 	case CCP_PLANE:
-		return fabs(vec_length(size->plane.normal) - 1) <= UNIT_TOLERANCE;
+		return fabs(vec_length(size->plane.normal) - 1) <= CCP_UNIT_TOLERANCE;
 	case CCP_CONTAINER:
 		return edges.x > 0 && edges.y > 0 && edges.z > 0;
-	default:
+	case CCP_TUBE:
 		return size->tube.radius > 0 && size->tube.length >= 0;
+	case CCP_FUNNEL:
+		return size->funnel.bottom_radius >= 0 && size->funnel.top_radius >= 0 &&
+		       size->funnel.bottom_radius + size->funnel.top_radius > 0 && size->funnel.height > 0;
+	default:
+		return true;
 	}
 }
 
@@ -153,19 +158,8 @@ static bool check_walls(const struct ccp_frame *frame, struct ccp_error *err)
 	const struct ccp_walls walls = ccp_walls_of(frame);
 	for (size_t w = 0; w < walls.count; w++)
 		if (!size_fits_shape((enum ccp_wall_shape)walls.shape[w], &walls.size[w]))
-			return refuse(frame, CCP_WALL_SIZE, w, "does not describe its shape", err);
+			return ccp_refuse_cell(frame, CCP_WALL_SIZE, w, "does not describe its shape", err);
 	return true;
-}
-
-static bool check_shapes(const struct ccp_frame *frame, struct ccp_error *err)
-{
-	const struct ccp_bodies bodies = ccp_bodies_of(frame);
-	if (!bodies.shape != !bodies.size)
-		return CCP_FAIL(err, "columns bodies.shape_kind and bodies.shape_size go together");
-	for (size_t i = 0; bodies.shape && i < bodies.count; i++)
-		if (bodies.shape[i] == CCP_CYLINDER && !(bodies.size[i].x > 0 && bodies.size[i].y > 0))
-			return refuse(frame, CCP_BODY_SIZE, i, "does not describe its shape", err);
-	return check_below(frame, CCP_BODY_SHAPE, CCP_BODY_SHAPES, err);
 }
 
 static bool check_bodies(const struct ccp_frame *frame, struct ccp_error *err)
@@ -175,7 +169,21 @@ static bool check_bodies(const struct ccp_frame *frame, struct ccp_error *err)
 	       check_below(frame, CCP_BODY_MATERIAL, ccp_rows(frame, CCP_MATERIALS), err) &&
 	       check_positive(frame, CCP_BODY_RADIUS, err) &&
 	       check_positive(frame, CCP_BODY_MASS, err) &&
-	       check_orientations(frame, CCP_BODY_ORIENTATION, err) && check_shapes(frame, err);
+	       check_orientations(frame, CCP_BODY_ORIENTATION, err);
+}
+
+static bool check_surfaces(const struct ccp_frame *frame, struct ccp_error *err)
+{
+	static const enum ccp_field amounts[] = {CCP_MATERIAL_DENSITY,     CCP_MATERIAL_FRICTION,
+	                                         CCP_MATERIAL_RESTITUTION, CCP_MATERIAL_ROLLING,
+	                                         CCP_MATERIAL_SPINNING,    CCP_MATERIAL_COHESION,
+	                                         CCP_PAIR_SURFACE,         CCP_CONTACT_FRICTION,
+	                                         CCP_CONTACT_RESTITUTION,  CCP_CONTACT_RESISTANCE};
+	for (size_t k = 0; k < CCP_COUNT(amounts); k++)
+		if (!check_not_negative(frame, amounts[k], err))
+			return false;
+	return check_below(frame, CCP_MATERIAL_NAME, ccp_rows(frame, CCP_NAMES), err) &&
+	       check_below(frame, CCP_PAIR_MATERIALS, ccp_rows(frame, CCP_MATERIALS), err);
 }
 
 static bool check_ids(struct ccp_frame *frame, struct ccp_error *err)
@@ -210,12 +218,9 @@ static bool check_problem(const struct ccp_frame *frame, struct ccp_error *err)
 bool ccp_frame_check(struct ccp_frame *frame, struct ccp_error *err)
 {
 	return check_layout(frame, err) && check_positive(frame, CCP_WORLD_TIME_STEP, err) &&
-	       check_positive(frame, CCP_WORLD_IMPULSE_STEP, err) &&
-	       check_below(frame, CCP_MATERIAL_NAME, ccp_rows(frame, CCP_NAMES), err) &&
-	       check_not_negative(frame, CCP_MATERIAL_DENSITY, err) &&
-	       check_not_negative(frame, CCP_MATERIAL_FRICTION, err) &&
-	       check_not_negative(frame, CCP_CONTACT_FRICTION, err) && check_walls(frame, err) &&
-	       check_bodies(frame, err) && check_problem(frame, err) && check_ids(frame, err);
+	       check_positive(frame, CCP_WORLD_IMPULSE_STEP, err) && check_surfaces(frame, err) &&
+	       check_walls(frame, err) && check_bodies(frame, err) && ccp_check_shapes(frame, err) &&
+	       check_problem(frame, err) && check_ids(frame, err);
 }
 
 bool ccp_surely_finite(const double *values, size_t count)
@@ -242,8 +247,8 @@ bool ccp_check_finite(const struct ccp_frame *frame, struct ccp_error *err)
 		const size_t count = info->type == CCP_F64 ? rows_of(frame, field) * info->width : 0;
 		for (size_t i = 0; i < count; i++)
 			if (!isfinite(values[i]))
-				return refuse(frame, field, i / info->width,
-				              isnan(values[i]) ? "is NaN" : "is infinite", err);
+				return ccp_refuse_cell(frame, field, i / info->width,
+				                       isnan(values[i]) ? "is NaN" : "is infinite", err);
 	}
 	return true;
 }

@@ -23,6 +23,14 @@ enum ccp_table_id {
 	CCP_GLOBAL_H,
 	CCP_GLOBAL_F,
 	CCP_ABOUT,
+	CCP_PAIRS, /* of materials that do not mix by the rule */
+	/* Shapes other than plain spheres and walls: see frame/shapes.h. */
+	CCP_SHAPES,
+	CCP_PARTS,
+	CCP_VERTICES,
+	CCP_FACES,
+	CCP_CORNERS,
+	CCP_TRIANGLES,
 	CCP_KNOWN_TABLES
 };
 
@@ -41,6 +49,14 @@ enum ccp_field {
 	CCP_MATERIAL_NAME,     /* int32_t row of names */
 	CCP_MATERIAL_DENSITY,  /* double; 0 if the scene gave none */
 	CCP_MATERIAL_FRICTION, /* double */
+	/* Doubles; each is absent if it is 0 in every material and pair. */
+	CCP_MATERIAL_RESTITUTION,
+	CCP_MATERIAL_ROLLING,
+	CCP_MATERIAL_SPINNING,
+	CCP_MATERIAL_COHESION,
+
+	CCP_PAIR_MATERIALS, /* struct ccp_pair: rows of materials, in either order */
+	CCP_PAIR_SURFACE,   /* struct ccp_surface */
 
 	CCP_WALL_ID,          /* int64_t, negative */
 	CCP_WALL_NAME,        /* int32_t row of names */
@@ -49,6 +65,7 @@ enum ccp_field {
 	CCP_WALL_SIZE,        /* union ccp_wall_size */
 	CCP_WALL_POSITION,    /* vec3 */
 	CCP_WALL_ORIENTATION, /* quat */
+	CCP_WALL_SHAPE_ROW,   /* int32_t row of shapes, for CCP_SHAPED; absent if no wall is */
 
 	CCP_BODY_ID,             /* int64_t, not negative */
 	CCP_BODY_NAME,           /* int32_t row of names */
@@ -59,25 +76,31 @@ enum ccp_field {
 	CCP_BODY_ORIENTATION,    /* quat */
 	CCP_BODY_VELOCITY,       /* vec3 */
 	CCP_BODY_SPIN,           /* vec3: angular velocity, world frame */
-	CCP_BODY_SHAPE,          /* int32_t: enum ccp_body_shape; absent if all are spheres */
-	CCP_BODY_SIZE,           /* vec3: see the same */
+	CCP_BODY_SHAPE_ROW,      /* int32_t row of shapes, or -1 for a sphere; absent if all are */
+	CCP_BODY_EXTRA_VELOCITY, /* vec3: what forces other than gravity add in the step */
+	CCP_BODY_EXTRA_SPIN,     /* vec3 */
 	CCP_BODY_START_VELOCITY, /* vec3: in a solved frame, the velocity before the solve */
 	CCP_BODY_START_SPIN,     /* vec3 */
-	CCP_BODY_CORRECTION,     /* vec3: a shift of position from post-stabilisation */
+	CCP_BODY_CORRECTION,     /* vec3: a shift of position, beside that by the velocity */
+	CCP_BODY_TURN,           /* vec3: likewise a rotation vector */
 
-	CCP_CONTACT_A,        /* int64_t id of a body or a wall */
-	CCP_CONTACT_B,        /* int64_t id of a body */
-	CCP_CONTACT_FEATURE,  /* int32_t: tells apart the contacts of one pair */
-	CCP_CONTACT_POINT,    /* vec3 */
-	CCP_CONTACT_NORMAL,   /* vec3, from a to b */
-	CCP_CONTACT_GAP,      /* double, negative in overlap */
-	CCP_CONTACT_IMPULSE,  /* vec3, world frame, on b */
-	CCP_CONTACT_FRICTION, /* double */
-	CCP_CONTACT_ARM,      /* double: the lever arms over the radii */
-	CCP_CONTACT_R,        /* vec3, world frame: the r of u = N impulse + r */
-	CCP_CONTACT_POST_R,   /* double: the right-hand side for post-stabilisation */
-	CCP_CONTACT_BOUND,    /* double: the size of a fixed friction set */
-	CCP_CONTACT_ROWS,     /* struct ccp_pair; derived, see ccp_contact_rows */
+	CCP_CONTACT_A,           /* int64_t id of a body or a wall */
+	CCP_CONTACT_B,           /* int64_t id of a body */
+	CCP_CONTACT_FEATURE,     /* int32_t: tells apart the contacts of one pair */
+	CCP_CONTACT_POINT,       /* vec3 */
+	CCP_CONTACT_NORMAL,      /* vec3, from a to b */
+	CCP_CONTACT_GAP,         /* double, negative in overlap */
+	CCP_CONTACT_IMPULSE,     /* vec3, world frame, on b */
+	CCP_CONTACT_MOMENT,      /* vec3: the angular impulse of rolling and spinning friction, on b */
+	CCP_CONTACT_PULL,        /* double: the impulse of cohesion, which acts against the normal */
+	CCP_CONTACT_FRICTION,    /* double */
+	CCP_CONTACT_RESTITUTION, /* double */
+	CCP_CONTACT_RESISTANCE,  /* struct ccp_resistance */
+	CCP_CONTACT_ARM,         /* double: the lever arms over the radii */
+	CCP_CONTACT_R,           /* vec3, world frame: the r of u = N impulse + r */
+	CCP_CONTACT_POST_R,      /* double: the right-hand side for post-stabilisation */
+	CCP_CONTACT_BOUND,       /* double: the size of a fixed friction set */
+	CCP_CONTACT_ROWS,        /* struct ccp_pair; derived, see ccp_contact_rows */
 
 	CCP_OUTCOME_ITERATIONS, /* int64_t */
 	CCP_OUTCOME_RESIDUAL,   /* double */
@@ -109,16 +132,38 @@ enum ccp_field {
 	CCP_ABOUT_KEY,  /* text */
 	CCP_ABOUT_TEXT, /* text */
 
+	/* frame/shapes.h has the types of the rest. */
+	CCP_SHAPE_PARTS,
+	CCP_SHAPE_TRIANGLES,
+	CCP_SHAPE_RADIUS,
+	CCP_SHAPE_VOLUME,
+	CCP_SHAPE_INERTIA,
+	CCP_SHAPE_AXES,
+
+	CCP_PART_KIND,
+	CCP_PART_SIZE,
+	CCP_PART_RADIUS,
+	CCP_PART_POSITION,
+	CCP_PART_ORIENTATION,
+	CCP_PART_VERTICES,
+	CCP_PART_FACES,
+	CCP_PART_NODE,
+
+	CCP_VERTEX_POSITION,
+	CCP_FACE_PLANE,
+	CCP_FACE_CORNERS,
+	CCP_CORNER_VERTEX,
+	CCP_TRIANGLE_VERTICES,
+	CCP_TRIANGLE_NODE,
+
 	CCP_FIELDS
 };
 
 /* Why a solve did not converge. The values are stored in frames. */
 enum ccp_shortfall { CCP_OUT_OF_ITERATIONS, CCP_STALLED, CCP_DIVERGED, CCP_INFEASIBLE };
 
-/* A cylinder's size is its radius and its length along z. A body's `radius` bounds its shape. */
-enum ccp_body_shape { CCP_SPHERE, CCP_CYLINDER, CCP_BODY_SHAPES };
-
-enum ccp_wall_shape { CCP_PLANE, CCP_CONTAINER, CCP_TUBE, CCP_WALL_SHAPES };
+/* The values are stored in frames. */
+enum ccp_wall_shape { CCP_PLANE, CCP_CONTAINER, CCP_TUBE, CCP_FUNNEL, CCP_SHAPED, CCP_WALL_SHAPES };
 
 /* In the wall's own axes, about its position. Unused values are 0. */
 union ccp_wall_size {
@@ -132,6 +177,19 @@ union ccp_wall_size {
 	struct {
 		double radius, length; /* along z, centred; a length of 0 is endless */
 	} tube;
+	struct {
+		double bottom_radius, top_radius, height; /* from z = 0 upwards */
+	} funnel;
+};
+
+/* How two materials meet. Rolling and spinning friction are in radii; cohesion is a force. */
+struct ccp_surface {
+	double friction, restitution, rolling, spinning, cohesion;
+};
+
+/* A contact's greatest torques over its normal force. */
+struct ccp_resistance {
+	double rolling, spinning;
 };
 
 /* A contact's bodies by row. A wall is the number of bodies plus its own row. */

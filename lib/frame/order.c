@@ -67,7 +67,7 @@ struct ccp_keyed_contact ccp_contact_by_key(const struct ccp_contacts *contacts,
                                             const struct ccp_key *key, double impulse_step)
 {
 	const double sign = contacts->a[key->row] == key->a ? 1 : -1;
-	const vec3 impulse = vec_scale(contacts->impulse[key->row], sign);
+	const vec3 impulse = vec_scale(ccp_net_impulse(contacts, key->row), sign);
 	return (struct ccp_keyed_contact){
 		.point = contacts->point[key->row],
 		.normal = vec_scale(contacts->normal[key->row], sign),

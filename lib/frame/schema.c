@@ -5,7 +5,10 @@ const char *const ccp_table_names[] = {
 	[CCP_MATERIALS] = "materials", [CCP_WALLS] = "walls",       [CCP_BODIES] = "bodies",
 	[CCP_CONTACTS] = "contacts",   [CCP_OUTCOME] = "outcome",   [CCP_MATRIX] = "matrix",
 	[CCP_PROBLEM] = "problem",     [CCP_GLOBAL_M] = "global_m", [CCP_GLOBAL_H] = "global_h",
-	[CCP_GLOBAL_F] = "global_f",   [CCP_ABOUT] = "about",       [CCP_KNOWN_TABLES] = NULL,
+	[CCP_GLOBAL_F] = "global_f",   [CCP_ABOUT] = "about",       [CCP_PAIRS] = "pairs",
+	[CCP_SHAPES] = "shapes",       [CCP_PARTS] = "parts",       [CCP_VERTICES] = "vertices",
+	[CCP_FACES] = "faces",         [CCP_CORNERS] = "corners",   [CCP_TRIANGLES] = "triangles",
+	[CCP_KNOWN_TABLES] = NULL,
 };
 
 const char *const ccp_stage_names[] = {"start", "collided", "assembled", "solved", NULL};
@@ -24,6 +27,13 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_MATERIAL_NAME] = {CCP_MATERIALS, "name", CCP_I32, 1},
 	[CCP_MATERIAL_DENSITY] = {CCP_MATERIALS, "density", CCP_F64, 1},
 	[CCP_MATERIAL_FRICTION] = {CCP_MATERIALS, "friction", CCP_F64, 1},
+	[CCP_MATERIAL_RESTITUTION] = {CCP_MATERIALS, "restitution", CCP_F64, 1, .optional = true},
+	[CCP_MATERIAL_ROLLING] = {CCP_MATERIALS, "rolling_friction", CCP_F64, 1, .optional = true},
+	[CCP_MATERIAL_SPINNING] = {CCP_MATERIALS, "spinning_friction", CCP_F64, 1, .optional = true},
+	[CCP_MATERIAL_COHESION] = {CCP_MATERIALS, "cohesion", CCP_F64, 1, .optional = true},
+
+	[CCP_PAIR_MATERIALS] = {CCP_PAIRS, "materials", CCP_I32, 2},
+	[CCP_PAIR_SURFACE] = {CCP_PAIRS, "surface", CCP_F64, 5},
 
 	[CCP_WALL_ID] = {CCP_WALLS, "id", CCP_I64, 1},
 	[CCP_WALL_NAME] = {CCP_WALLS, "name", CCP_I32, 1},
@@ -32,6 +42,7 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_WALL_SIZE] = {CCP_WALLS, "size", CCP_F64, 6},
 	[CCP_WALL_POSITION] = {CCP_WALLS, "position", CCP_F64, 3},
 	[CCP_WALL_ORIENTATION] = {CCP_WALLS, "orientation", CCP_F64, 4},
+	[CCP_WALL_SHAPE_ROW] = {CCP_WALLS, "shape_row", CCP_I32, 1, .optional = true},
 
 	[CCP_BODY_ID] = {CCP_BODIES, "id", CCP_I64, 1},
 	[CCP_BODY_NAME] = {CCP_BODIES, "name", CCP_I32, 1},
@@ -42,11 +53,15 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_BODY_ORIENTATION] = {CCP_BODIES, "orientation", CCP_F64, 4},
 	[CCP_BODY_VELOCITY] = {CCP_BODIES, "velocity", CCP_F64, 3},
 	[CCP_BODY_SPIN] = {CCP_BODIES, "angular_velocity", CCP_F64, 3},
-	[CCP_BODY_SHAPE] = {CCP_BODIES, "shape_kind", CCP_I32, 1, .optional = true},
-	[CCP_BODY_SIZE] = {CCP_BODIES, "shape_size", CCP_F64, 3, .optional = true},
+	[CCP_BODY_SHAPE_ROW] = {CCP_BODIES, "shape_row", CCP_I32, 1, .optional = true},
+	[CCP_BODY_EXTRA_VELOCITY] = {CCP_BODIES, "extra_velocity", CCP_F64, 3, CCP_ASSEMBLED,
+                                 .optional = true},
+	[CCP_BODY_EXTRA_SPIN] = {CCP_BODIES, "extra_angular_velocity", CCP_F64, 3, CCP_ASSEMBLED,
+                             .optional = true},
 	[CCP_BODY_START_VELOCITY] = {CCP_BODIES, "start_velocity", CCP_F64, 3, CCP_SOLVED},
 	[CCP_BODY_START_SPIN] = {CCP_BODIES, "start_angular_velocity", CCP_F64, 3, CCP_SOLVED},
 	[CCP_BODY_CORRECTION] = {CCP_BODIES, "correction", CCP_F64, 3, CCP_SOLVED, .optional = true},
+	[CCP_BODY_TURN] = {CCP_BODIES, "angular_correction", CCP_F64, 3, CCP_SOLVED, .optional = true},
 
 	[CCP_CONTACT_A] = {CCP_CONTACTS, "a", CCP_I64, 1},
 	[CCP_CONTACT_B] = {CCP_CONTACTS, "b", CCP_I64, 1},
@@ -56,6 +71,12 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_CONTACT_GAP] = {CCP_CONTACTS, "gap", CCP_F64, 1},
 	[CCP_CONTACT_IMPULSE] = {CCP_CONTACTS, "impulse", CCP_F64, 3},
 	[CCP_CONTACT_FRICTION] = {CCP_CONTACTS, "friction", CCP_F64, 1, CCP_ASSEMBLED},
+	[CCP_CONTACT_MOMENT] = {CCP_CONTACTS, "moment", CCP_F64, 3, .optional = true},
+	[CCP_CONTACT_PULL] = {CCP_CONTACTS, "pull", CCP_F64, 1, .optional = true},
+	[CCP_CONTACT_RESTITUTION] = {CCP_CONTACTS, "restitution", CCP_F64, 1, CCP_ASSEMBLED,
+                                 .optional = true},
+	[CCP_CONTACT_RESISTANCE] = {CCP_CONTACTS, "resistance", CCP_F64, 2, CCP_ASSEMBLED,
+                                .optional = true},
 	[CCP_CONTACT_ARM] = {CCP_CONTACTS, "arm", CCP_F64, 1, CCP_ASSEMBLED},
 	[CCP_CONTACT_R] = {CCP_CONTACTS, "r", CCP_F64, 3, CCP_ASSEMBLED},
 	[CCP_CONTACT_POST_R] = {CCP_CONTACTS, "post_r", CCP_F64, 1, CCP_ASSEMBLED, .optional = true},
@@ -90,4 +111,27 @@ const struct ccp_field_info ccp_fields[] = {
 
 	[CCP_ABOUT_KEY] = {CCP_ABOUT, "key", CCP_TEXT, 0},
 	[CCP_ABOUT_TEXT] = {CCP_ABOUT, "text", CCP_TEXT, 0},
+
+	[CCP_SHAPE_PARTS] = {CCP_SHAPES, "parts", CCP_I32, 2},
+	[CCP_SHAPE_TRIANGLES] = {CCP_SHAPES, "triangles", CCP_I32, 2},
+	[CCP_SHAPE_RADIUS] = {CCP_SHAPES, "radius", CCP_F64, 1},
+	[CCP_SHAPE_VOLUME] = {CCP_SHAPES, "volume", CCP_F64, 1},
+	[CCP_SHAPE_INERTIA] = {CCP_SHAPES, "inertia", CCP_F64, 3},
+	[CCP_SHAPE_AXES] = {CCP_SHAPES, "axes", CCP_F64, 4},
+
+	[CCP_PART_KIND] = {CCP_PARTS, "kind", CCP_I32, 1},
+	[CCP_PART_SIZE] = {CCP_PARTS, "size", CCP_F64, 3},
+	[CCP_PART_RADIUS] = {CCP_PARTS, "radius", CCP_F64, 1},
+	[CCP_PART_POSITION] = {CCP_PARTS, "position", CCP_F64, 3},
+	[CCP_PART_ORIENTATION] = {CCP_PARTS, "orientation", CCP_F64, 4},
+	[CCP_PART_VERTICES] = {CCP_PARTS, "vertices", CCP_I32, 2},
+	[CCP_PART_FACES] = {CCP_PARTS, "faces", CCP_I32, 2},
+	[CCP_PART_NODE] = {CCP_PARTS, "", CCP_F64, 6, .optional = true, .derived = true},
+
+	[CCP_VERTEX_POSITION] = {CCP_VERTICES, "position", CCP_F64, 3},
+	[CCP_FACE_PLANE] = {CCP_FACES, "plane", CCP_F64, 4},
+	[CCP_FACE_CORNERS] = {CCP_FACES, "corners", CCP_I32, 2},
+	[CCP_CORNER_VERTEX] = {CCP_CORNERS, "vertex", CCP_I32, 1},
+	[CCP_TRIANGLE_VERTICES] = {CCP_TRIANGLES, "vertices", CCP_I32, 3},
+	[CCP_TRIANGLE_NODE] = {CCP_TRIANGLES, "", CCP_F64, 6, .optional = true, .derived = true},
 };

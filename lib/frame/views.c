@@ -13,53 +13,150 @@ struct ccp_world ccp_world_of(const struct ccp_frame *frame)
 	};
 }
 
-struct ccp_bodies ccp_bodies_of(const struct ccp_frame *frame)
+static struct ccp_bodies bodies_over(const struct ccp_frame *frame, void *const *c)
 {
 	return (struct ccp_bodies){
 		.count = ccp_rows(frame, CCP_BODIES),
-		.id = ccp_get(frame, CCP_BODY_ID),
-		.name = ccp_get(frame, CCP_BODY_NAME),
-		.material = ccp_get(frame, CCP_BODY_MATERIAL),
-		.radius = ccp_get(frame, CCP_BODY_RADIUS),
-		.mass = ccp_get(frame, CCP_BODY_MASS),
-		.position = ccp_get(frame, CCP_BODY_POSITION),
-		.velocity = ccp_get(frame, CCP_BODY_VELOCITY),
-		.spin = ccp_get(frame, CCP_BODY_SPIN),
-		.orientation = ccp_get(frame, CCP_BODY_ORIENTATION),
-		.shape = ccp_get(frame, CCP_BODY_SHAPE),
-		.size = ccp_get(frame, CCP_BODY_SIZE),
+		.id = c[CCP_BODY_ID],
+		.name = c[CCP_BODY_NAME],
+		.material = c[CCP_BODY_MATERIAL],
+		.radius = c[CCP_BODY_RADIUS],
+		.mass = c[CCP_BODY_MASS],
+		.position = c[CCP_BODY_POSITION],
+		.velocity = c[CCP_BODY_VELOCITY],
+		.spin = c[CCP_BODY_SPIN],
+		.orientation = c[CCP_BODY_ORIENTATION],
+		.shape_row = c[CCP_BODY_SHAPE_ROW],
+		.extra_velocity = c[CCP_BODY_EXTRA_VELOCITY],
+		.extra_spin = c[CCP_BODY_EXTRA_SPIN],
+		.start_velocity = c[CCP_BODY_START_VELOCITY],
+		.start_spin = c[CCP_BODY_START_SPIN],
+		.correction = c[CCP_BODY_CORRECTION],
+		.turn = c[CCP_BODY_TURN],
 	};
+}
+
+static struct ccp_walls walls_over(const struct ccp_frame *frame, void *const *c)
+{
+	return (struct ccp_walls){
+		.count = ccp_rows(frame, CCP_WALLS),
+		.id = c[CCP_WALL_ID],
+		.name = c[CCP_WALL_NAME],
+		.material = c[CCP_WALL_MATERIAL],
+		.shape = c[CCP_WALL_SHAPE],
+		.size = c[CCP_WALL_SIZE],
+		.position = c[CCP_WALL_POSITION],
+		.orientation = c[CCP_WALL_ORIENTATION],
+		.shape_row = c[CCP_WALL_SHAPE_ROW],
+	};
+}
+
+static struct ccp_contacts contacts_over(const struct ccp_frame *frame, void *const *c)
+{
+	return (struct ccp_contacts){
+		.count = ccp_rows(frame, CCP_CONTACTS),
+		.a = c[CCP_CONTACT_A],
+		.b = c[CCP_CONTACT_B],
+		.feature = c[CCP_CONTACT_FEATURE],
+		.point = c[CCP_CONTACT_POINT],
+		.normal = c[CCP_CONTACT_NORMAL],
+		.impulse = c[CCP_CONTACT_IMPULSE],
+		.r = c[CCP_CONTACT_R],
+		.gap = c[CCP_CONTACT_GAP],
+		.friction = c[CCP_CONTACT_FRICTION],
+		.arm = c[CCP_CONTACT_ARM],
+		.moment = c[CCP_CONTACT_MOMENT],
+		.pull = c[CCP_CONTACT_PULL],
+		.restitution = c[CCP_CONTACT_RESTITUTION],
+		.post_r = c[CCP_CONTACT_POST_R],
+		.resistance = c[CCP_CONTACT_RESISTANCE],
+		.rows = c[CCP_CONTACT_ROWS],
+	};
+}
+
+static struct ccp_materials materials_over(const struct ccp_frame *frame, void *const *c)
+{
+	return (struct ccp_materials){
+		.pairs = ccp_rows(frame, CCP_PAIRS),
+		.friction = c[CCP_MATERIAL_FRICTION],
+		.restitution = c[CCP_MATERIAL_RESTITUTION],
+		.rolling = c[CCP_MATERIAL_ROLLING],
+		.spinning = c[CCP_MATERIAL_SPINNING],
+		.cohesion = c[CCP_MATERIAL_COHESION],
+		.paired = c[CCP_PAIR_MATERIALS],
+		.pair_surface = c[CCP_PAIR_SURFACE],
+	};
+}
+
+static struct ccp_shapes shapes_over(void *const *c)
+{
+	return (struct ccp_shapes){
+		.parts = c[CCP_SHAPE_PARTS],
+		.triangles = c[CCP_SHAPE_TRIANGLES],
+		.radius = c[CCP_SHAPE_RADIUS],
+		.volume = c[CCP_SHAPE_VOLUME],
+		.inertia = c[CCP_SHAPE_INERTIA],
+		.axes = c[CCP_SHAPE_AXES],
+		.part.kind = c[CCP_PART_KIND],
+		.part.size = c[CCP_PART_SIZE],
+		.part.radius = c[CCP_PART_RADIUS],
+		.part.position = c[CCP_PART_POSITION],
+		.part.orientation = c[CCP_PART_ORIENTATION],
+		.part.vertices = c[CCP_PART_VERTICES],
+		.part.faces = c[CCP_PART_FACES],
+		.part.node = c[CCP_PART_NODE],
+		.vertex = c[CCP_VERTEX_POSITION],
+		.plane = c[CCP_FACE_PLANE],
+		.corners = c[CCP_FACE_CORNERS],
+		.corner = c[CCP_CORNER_VERTEX],
+		.triangle = c[CCP_TRIANGLE_VERTICES],
+		.triangle_node = c[CCP_TRIANGLE_NODE],
+	};
+}
+
+struct ccp_view ccp_view_over(const struct ccp_frame *frame, void *const columns[CCP_FIELDS])
+{
+	return (struct ccp_view){
+		ccp_world_of(frame),           bodies_over(frame, columns),    walls_over(frame, columns),
+		contacts_over(frame, columns), materials_over(frame, columns), shapes_over(columns)};
+}
+
+struct columns {
+	void *of[CCP_FIELDS];
+};
+
+/* CCP_KNOWN_TABLES stands for every table. */
+static struct columns columns_of(const struct ccp_frame *frame, enum ccp_table_id table)
+{
+	struct columns columns = {0};
+	for (enum ccp_field field = 0; field < CCP_FIELDS; field++)
+		if (table == CCP_KNOWN_TABLES || ccp_fields[field].table == table)
+			columns.of[field] = ccp_get(frame, field);
+	return columns;
+}
+
+struct ccp_bodies ccp_bodies_of(const struct ccp_frame *frame)
+{
+	const struct columns columns = columns_of(frame, CCP_BODIES);
+	return bodies_over(frame, columns.of);
 }
 
 struct ccp_walls ccp_walls_of(const struct ccp_frame *frame)
 {
-	return (struct ccp_walls){
-		.count = ccp_rows(frame, CCP_WALLS),
-		.id = ccp_get(frame, CCP_WALL_ID),
-		.name = ccp_get(frame, CCP_WALL_NAME),
-		.material = ccp_get(frame, CCP_WALL_MATERIAL),
-		.shape = ccp_get(frame, CCP_WALL_SHAPE),
-		.size = ccp_get(frame, CCP_WALL_SIZE),
-		.position = ccp_get(frame, CCP_WALL_POSITION),
-		.orientation = ccp_get(frame, CCP_WALL_ORIENTATION),
-	};
+	const struct columns columns = columns_of(frame, CCP_WALLS);
+	return walls_over(frame, columns.of);
 }
 
 struct ccp_contacts ccp_contacts_of(const struct ccp_frame *frame)
 {
-	return (struct ccp_contacts){
-		.count = ccp_rows(frame, CCP_CONTACTS),
-		.a = ccp_get(frame, CCP_CONTACT_A),
-		.b = ccp_get(frame, CCP_CONTACT_B),
-		.feature = ccp_get(frame, CCP_CONTACT_FEATURE),
-		.point = ccp_get(frame, CCP_CONTACT_POINT),
-		.normal = ccp_get(frame, CCP_CONTACT_NORMAL),
-		.impulse = ccp_get(frame, CCP_CONTACT_IMPULSE),
-		.r = ccp_get(frame, CCP_CONTACT_R),
-		.gap = ccp_get(frame, CCP_CONTACT_GAP),
-		.friction = ccp_get(frame, CCP_CONTACT_FRICTION),
-		.arm = ccp_get(frame, CCP_CONTACT_ARM),
-	};
+	const struct columns columns = columns_of(frame, CCP_CONTACTS);
+	return contacts_over(frame, columns.of);
+}
+
+struct ccp_view ccp_view_of(const struct ccp_frame *frame)
+{
+	const struct columns columns = columns_of(frame, CCP_KNOWN_TABLES);
+	return ccp_view_over(frame, columns.of);
 }
 
 bool ccp_outcome_of(const struct ccp_frame *frame, struct ccp_outcome *outcome)

@@ -1,7 +1,7 @@
 /* Typed pointers into a checked frame's columns. A column that is absent is NULL. */
 #pragma once
 
-#include "frame/frame.h"
+#include "frame/shapes.h"
 
 struct ccp_world {
 	double time_step, impulse_step;
@@ -15,13 +15,14 @@ struct ccp_bodies {
 	double *radius, *mass;
 	vec3 *position, *velocity, *spin;
 	quat *orientation;
-	int32_t *shape; /* these two are NULL if all are spheres */
-	vec3 *size;
+	int32_t *shape_row;
+	vec3 *extra_velocity, *extra_spin, *start_velocity, *start_spin, *correction, *turn;
 };
 
-static inline bool ccp_is_sphere(const struct ccp_bodies *bodies, size_t row)
+/* A wall counts as one: it has no lever that could matter. */
+CCP_INLINE bool ccp_is_sphere(const struct ccp_bodies *bodies, size_t row)
 {
-	return !bodies->shape || row >= bodies->count || bodies->shape[row] == CCP_SPHERE;
+	return !bodies->shape_row || row >= bodies->count || bodies->shape_row[row] < 0;
 }
 
 struct ccp_walls {
@@ -31,6 +32,14 @@ struct ccp_walls {
 	union ccp_wall_size *size;
 	vec3 *position;
 	quat *orientation;
+	int32_t *shape_row;
+};
+
+struct ccp_materials {
+	double *friction, *restitution, *rolling, *spinning, *cohesion;
+	size_t pairs;
+	struct ccp_pair *paired;
+	struct ccp_surface *pair_surface;
 };
 
 struct ccp_contacts {
@@ -39,6 +48,28 @@ struct ccp_contacts {
 	int32_t *feature;
 	vec3 *point, *normal, *impulse, *r;
 	double *gap, *friction, *arm;
+	vec3 *moment;
+	double *pull, *restitution, *post_r;
+	struct ccp_resistance *resistance;
+	struct ccp_pair *rows; /* once ccp_contact_rows has been asked */
+};
+
+/* With cohesion taken off. */
+CCP_INLINE vec3 ccp_net_impulse(const struct ccp_contacts *contacts, size_t c)
+{
+	return contacts->pull
+	           ? vec_add_scaled(contacts->impulse[c], contacts->normal[c], -contacts->pull[c])
+	           : contacts->impulse[c];
+}
+
+/* All that the stages compute with. */
+struct ccp_view {
+	struct ccp_world world;
+	struct ccp_bodies bodies;
+	struct ccp_walls walls;
+	struct ccp_contacts contacts;
+	struct ccp_materials materials;
+	struct ccp_shapes shapes;
 };
 
 struct ccp_outcome {
@@ -52,6 +83,10 @@ struct ccp_world ccp_world_of(const struct ccp_frame *frame);
 struct ccp_bodies ccp_bodies_of(const struct ccp_frame *frame);
 struct ccp_walls ccp_walls_of(const struct ccp_frame *frame);
 struct ccp_contacts ccp_contacts_of(const struct ccp_frame *frame);
+struct ccp_view ccp_view_of(const struct ccp_frame *frame);
+
+/* The same over columns that are kept elsewhere. */
+struct ccp_view ccp_view_over(const struct ccp_frame *frame, void *const columns[CCP_FIELDS]);
 
 /* False if nothing has been solved yet. */
 bool ccp_outcome_of(const struct ccp_frame *frame, struct ccp_outcome *outcome);

@@ -18,7 +18,7 @@ static struct ccp_rest_sums sum_on_host(const struct ccp_frame *frame)
 	}
 	for (size_t i = 0; i < contacts.count; i++)
 		if (contacts.a[i] < 0)
-			sums.wall_impulse = vec_add(sums.wall_impulse, contacts.impulse[i]);
+			sums.wall_impulse = vec_add(sums.wall_impulse, ccp_net_impulse(&contacts, i));
 	return sums;
 }
 

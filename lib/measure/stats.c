@@ -4,22 +4,22 @@
 #include "physics/inertia.h"
 
 /* Twice the energy of turning, over the mass. */
-static double spin_square(const struct ccp_bodies *bodies, size_t i)
+static double spin_square(const struct ccp_view *v, size_t i)
 {
-	const vec3 own = ccp_is_sphere(bodies, i)
-	                     ? bodies->spin[i]
-	                     : quat_rotate(quat_inverse(bodies->orientation[i]), bodies->spin[i]);
-	return vec_dot(body_inertia(bodies, i), vec_of(own.x * own.x, own.y * own.y, own.z * own.z));
+	const struct inertia inertia = body_inertia(v, i);
+	const vec3 own = quat_rotate(quat_inverse(inertia.axes), v->bodies.spin[i]);
+	return vec_dot(inertia.moments, vec_of(own.x * own.x, own.y * own.y, own.z * own.z));
 }
 
-static void measure_bodies(const struct ccp_bodies *bodies, vec3 gravity, struct ccp_stats *stats)
+static void measure_bodies(const struct ccp_view *v, struct ccp_stats *stats)
 {
+	const struct ccp_bodies *bodies = &v->bodies;
 	double squared_speeds = 0;
 	for (size_t i = 0; i < bodies->count; i++) {
 		const double centre = vec_dot(bodies->velocity[i], bodies->velocity[i]);
 		squared_speeds += centre;
-		stats->kinetic_energy += bodies->mass[i] * (centre + spin_square(bodies, i)) / 2;
-		stats->potential_energy -= bodies->mass[i] * vec_dot(gravity, bodies->position[i]);
+		stats->kinetic_energy += bodies->mass[i] * (centre + spin_square(v, i)) / 2;
+		stats->potential_energy -= bodies->mass[i] * vec_dot(v->world.gravity, bodies->position[i]);
 	}
 	stats->bodies = (int64_t)bodies->count;
 	stats->rms_speed = bodies->count ? sqrt(squared_speeds / (double)bodies->count) : 0;
@@ -56,13 +56,12 @@ bool ccp_stats_measure(struct ccp_frame *frame, struct ccp_stats *stats, struct 
 	const struct ccp_pair *pairs = ccp_contact_rows(frame, err);
 	if (!pairs)
 		return false;
-	const struct ccp_bodies bodies = ccp_bodies_of(frame);
-	const struct ccp_contacts contacts = ccp_contacts_of(frame);
+	const struct ccp_view v = ccp_view_of(frame);
 	/* Before the first solve, nothing has fallen short. */
 	*stats = (struct ccp_stats){.outcome.converged = true};
 	ccp_outcome_of(frame, &stats->outcome);
-	measure_bodies(&bodies, ccp_world_of(frame).gravity, stats);
-	measure_contacts(&contacts, pairs, &bodies, stats);
+	measure_bodies(&v, stats);
+	measure_contacts(&v.contacts, pairs, &v.bodies, stats);
 	const vec3 *imported = ccp_get(frame, CCP_PROBLEM_IMPULSE);
 	for (size_t c = 0; imported && c < ccp_rows(frame, CCP_PROBLEM); c++) {
 		stats->contacts++;

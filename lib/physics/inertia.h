@@ -1,21 +1,36 @@
 /* How a frame's bodies turn, whatever their shapes. */
 #pragma once
 
+#include "base/block.h"
 #include "frame/views.h"
-#include "physics/shape.h"
+#include "physics/sphere.h"
 
-/* The principal moments over the mass, in the body's own axes. */
-static inline vec3 body_inertia(const struct ccp_bodies *bodies, size_t i)
+struct inertia {
+	vec3 moments; /* the principal ones, over the mass */
+	quat axes;    /* turns the principal axes into the world's */
+};
+
+CCP_INLINE double body_scale(const struct ccp_view *v, size_t body)
 {
-	const double round = SPHERE_INERTIA * bodies->radius[i] * bodies->radius[i];
-	return ccp_is_sphere(bodies, i) ? vec_of(round, round, round)
-	                                : cylinder_inertia(bodies->size[i]);
+	return v->bodies.radius[body] / v->shapes.radius[v->bodies.shape_row[body]];
 }
 
-/* The angular velocity at the end of a step without contacts. */
-static inline vec3 body_free_spin(const struct ccp_bodies *bodies, size_t i, double h)
+CCP_INLINE struct inertia body_inertia(const struct ccp_view *v, size_t body)
 {
-	return ccp_is_sphere(bodies, i)
-	           ? bodies->spin[i]
-	           : cylinder_free_spin(bodies->size[i], bodies->orientation[i], bodies->spin[i], h);
+	if (ccp_is_sphere(&v->bodies, body)) {
+		const double round = SPHERE_INERTIA * v->bodies.radius[body] * v->bodies.radius[body];
+		return (struct inertia){{round, round, round}, {1, 0, 0, 0}};
+	}
+	const int32_t shape = v->bodies.shape_row[body];
+	const double scale = body_scale(v, body);
+	return (struct inertia){vec_scale(v->shapes.inertia[shape], scale * scale),
+	                        quat_multiply(v->bodies.orientation[body], v->shapes.axes[shape])};
+}
+
+/* The L with L Lᵀ = mass × inertia⁻¹, in the world's axes. */
+CCP_INLINE mat3 inertia_root(struct inertia inertia)
+{
+	const vec3 m = inertia.moments;
+	return mat_multiply(mat_of_rotation(inertia.axes),
+	                    mat_diagonal(1 / sqrt(m.x), 1 / sqrt(m.y), 1 / sqrt(m.z)));
 }

@@ -1,7 +1,7 @@
 /* From the entries of `bodies` to the frame's rows. */
 #include "base/memory.h"
 #include "frame/views.h"
-#include "physics/shape.h"
+#include "physics/sphere.h"
 #include "scene/entry.h"
 
 #include <inttypes.h>
@@ -19,8 +19,7 @@ static bool find_mass(struct ccp_reading *r, int32_t material, struct ccp_body_v
 		return true;
 	if (density == 0)
 		return CCP_FAIL(r->err, "a body needs a mass, or a material with a density");
-	values->mass = density * (values->shape == CCP_CYLINDER ? cylinder_volume(values->size)
-	                                                        : sphere_volume(values->radius));
+	values->mass = density * sphere_volume(values->radius);
 	return isnormal(values->mass) ||
 	       CCP_FAIL(r->err, "radius %g and density %g give a mass that is out of range",
 	                values->radius, density);
@@ -46,21 +45,12 @@ static bool store_body(struct ccp_reading *r, const struct ccp_bodies *bodies, s
 	bodies->orientation[row] = values.orientation;
 	bodies->velocity[row] = values.velocity;
 	bodies->spin[row] = values.spin;
-	if (bodies->shape) {
-		bodies->shape[row] = (int32_t)values.shape;
-		bodies->size[row] = values.size;
-	}
 	return bodies->name[row] >= 0;
 }
 
 static bool store_bodies(struct ccp_reading *r, const struct entries *entries, size_t rows)
 {
-	bool round = true;
-	for (size_t i = 0; i < entries->count; i++)
-		round &= entries->list[i].values.shape == CCP_SPHERE;
-	if (!ccp_table_create(r->frame, CCP_BODIES, rows, r->err) ||
-	    !(round ||
-	      (ccp_add(r->frame, CCP_BODY_SHAPE, r->err) && ccp_add(r->frame, CCP_BODY_SIZE, r->err))))
+	if (!ccp_table_create(r->frame, CCP_BODIES, rows, r->err))
 		return false;
 	const struct ccp_bodies bodies = ccp_bodies_of(r->frame);
 	for (size_t i = 0; i < entries->count; i++) {

@@ -1,7 +1,6 @@
 #include "scene/entry.h"
 
 #include "formats/csv_read.h"
-#include "physics/shape.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,21 +29,6 @@ static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
 	       CCP_REFUSE(r, map, "a body needs a shape, as in sphere: {radius: 1}, or a file");
 }
 
-static bool read_cylinder(struct ccp_reading *r, const struct ccp_yaml *node,
-                          struct ccp_body_values *values)
-{
-	static const char *const keys[] = {"radius", "length", NULL};
-	if (!node)
-		return true;
-	if (!ccp_check_keys(r, node, "a cylinder", &(struct ccp_keys){keys, keys}) ||
-	    !ccp_get_real(r, node, "radius", CCP_POSITIVE, &values->size.x) ||
-	    !ccp_get_real(r, node, "length", CCP_POSITIVE, &values->size.y))
-		return false;
-	values->shape = CCP_CYLINDER;
-	values->radius = cylinder_bounding_radius(values->size);
-	return isnormal(values->radius) || CCP_REFUSE(r, node, "the cylinder's size is out of range");
-}
-
 static bool read_values(struct ccp_reading *r, const struct ccp_yaml *map,
                         struct ccp_body_values *values)
 {
@@ -53,7 +37,6 @@ static bool read_values(struct ccp_reading *r, const struct ccp_yaml *map,
 	*values = (struct ccp_body_values){.id = -1, .name = "body", .orientation.w = 1};
 	if (!ccp_check_keys(r, sphere, "a sphere", &(struct ccp_keys){radius, radius}) ||
 	    !ccp_get_real(r, sphere, "radius", CCP_POSITIVE, &values->radius) ||
-	    !read_cylinder(r, ccp_yaml_get(map, "cylinder"), values) ||
 	    !ccp_get_real(r, map, "mass", CCP_POSITIVE, &values->mass) ||
 	    !ccp_get_vector(r, map, "position", &values->position) ||
 	    !ccp_get_orientation(r, map, &values->orientation) ||

@@ -12,8 +12,6 @@ struct ccp_body_values {
 	double radius, mass;
 	vec3 position, velocity, spin;
 	quat orientation;
-	enum ccp_body_shape shape;
-	vec3 size;
 };
 
 struct ccp_body_file {

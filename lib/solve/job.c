@@ -10,7 +10,7 @@ bool ccp_job_is_general(const struct ccp_job *job)
 {
 	return ccp_solver_of(&job->config)->general || job->config.model > CCP_MODEL_FRICTIONLESS ||
 	       job->config.residual != CCP_RESIDUAL_SCALED || ccp_get(job->frame, CCP_MATRIX_ROW) ||
-	       ccp_get(job->frame, CCP_BODY_SHAPE);
+	       ccp_get(job->frame, CCP_BODY_SHAPE_ROW);
 }
 
 bool ccp_job_pose(struct ccp_job *job, struct ccp_error *err)

@@ -38,7 +38,7 @@ static bool apply(struct ccp_frame *frame, struct ccp_solution *solution, struct
 	for (size_t i = 0; i < bodies.count; i++) {
 		velocity[i] =
 			vec_add(free_velocity(bodies.velocity[i], world.gravity, world.time_step), velocity[i]);
-		spin[i] = vec_add(body_free_spin(&bodies, i, world.time_step), spin[i]);
+		spin[i] = vec_add(bodies.spin[i], spin[i]);
 	}
 	return replace(frame, CCP_BODY_VELOCITY, CCP_BODY_START_VELOCITY, &solution->velocity, err) &&
 	       replace(frame, CCP_BODY_SPIN, CCP_BODY_START_SPIN, &solution->spin, err);

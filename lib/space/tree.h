@@ -5,6 +5,7 @@
 #include "backend/cpu/isa.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "frame/shapes.h"
 #include "physics/envelope.h"
 
 #include <stdint.h>
@@ -14,10 +15,6 @@ enum { CCP_LEAF = 16, CCP_FAN = 8, CCP_TREE_LEVELS = 12 };
 /* The boxes of CCP_FAN consecutive leaves, or nodes of the level below. */
 struct ccp_node {
 	double low[3][CCP_FAN], high[3][CCP_FAN];
-};
-
-struct ccp_box {
-	vec3 low, high;
 };
 
 /* In a leaf's size: more than floats lose to rounding there. */

@@ -7,16 +7,13 @@
 
 #include <string.h>
 
-static void find_roots(const struct ccp_bodies *bodies, mat3 *root)
+static void find_roots(const struct ccp_frame *frame, mat3 *root)
 {
-	for (size_t i = 0; i < bodies->count; i++) {
-		const vec3 inertia = vec_scale(body_inertia(bodies, i), bodies->mass[i]);
-		const mat3 own =
-			mat_diagonal(1 / sqrt(inertia.x), 1 / sqrt(inertia.y), 1 / sqrt(inertia.z));
-		root[2 * i] = mat_scalar(1 / sqrt(bodies->mass[i]));
-		root[2 * i + 1] = ccp_is_sphere(bodies, i)
-		                      ? own
-		                      : mat_multiply(mat_of_rotation(bodies->orientation[i]), own);
+	const struct ccp_view v = ccp_view_of(frame);
+	for (size_t i = 0; i < v.bodies.count; i++) {
+		const double lightness = 1 / sqrt(v.bodies.mass[i]);
+		root[2 * i] = mat_scalar(lightness);
+		root[2 * i + 1] = mat_scale(inertia_root(body_inertia(&v, i)), lightness);
 	}
 }
 
@@ -49,7 +46,7 @@ static bool make_factors(struct ccp_system *s, const struct ccp_frame *frame,
 	p.root = s->root = ccp_pool_take(&s->pool, 2 * p.bodies.count, sizeof *s->root);
 	if (!p.root)
 		return false;
-	find_roots(&p.bodies, s->root);
+	find_roots(frame, s->root);
 	p.g = ccp_builder_open(&s->g, s->contacts, 2 * p.bodies.count);
 	for (size_t c = 0; c < s->contacts; c++) {
 		if (rows[c].a < p.bodies.count)

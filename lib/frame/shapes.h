@@ -1,0 +1,74 @@
+/* The tables of shapes. A shape is a set of convex parts, or for a wall a set of triangles.
+ *
+ * A body's shape has its centre of mass at the origin, and is scaled by the body's radius over its
+ * own. A wall's is used as it is. */
+#pragma once
+
+#include "frame/frame.h"
+
+/* The values are stored in frames. A part's size is its half extents along its own axes, but a
+ * capsule's z is half the length of its straight piece. Capsules and cylinders lie along z. */
+enum ccp_part_kind {
+	CCP_SPHERE,
+	CCP_BOX,
+	CCP_ELLIPSOID,
+	CCP_CAPSULE,
+	CCP_CYLINDER,
+	CCP_HULL, /* its size is not used */
+	CCP_PART_KINDS
+};
+
+/* Consecutive rows of another table. */
+struct ccp_slice {
+	uint32_t first, count;
+};
+
+/* The points x with normal · x = offset. */
+struct ccp_plane {
+	vec3 normal;
+	double offset;
+};
+
+struct ccp_triangle {
+	uint32_t vertex[3];
+};
+
+struct ccp_box {
+	vec3 low, high;
+};
+
+/* A shape's parts or triangles are the leaves of a tree, in which the node over rows `begin` up to
+ * `end` splits them here, and keeps its box in that row. Any order of the rows is right; it is fast
+ * if each split parts them in space. */
+CCP_INLINE uint32_t ccp_tree_split(uint32_t begin, uint32_t end)
+{
+	return begin + (end - begin) / 2;
+}
+
+struct ccp_shapes {
+	struct ccp_slice *parts, *triangles; /* just one of the two is empty */
+	double *radius;                      /* of a sphere around the shape, about its origin */
+	double *volume;
+	vec3 *inertia; /* the principal moments over the mass; a wall's may be 0 */
+	quat *axes;    /* turns the principal axes into the shape's */
+
+	struct {
+		int32_t *kind;
+		vec3 *size;
+		double *radius; /* of a sphere around the part, about its position */
+		vec3 *position; /* inside the part */
+		quat *orientation;
+		struct ccp_slice *vertices, *faces; /* of a hull, in the part's axes */
+		struct ccp_box *node;               /* derived */
+	} part;
+
+	vec3 *vertex;
+	struct ccp_plane *plane;   /* of each face, with a unit normal that points outwards */
+	struct ccp_slice *corners; /* of each face, anticlockwise as seen from outside */
+	uint32_t *corner;          /* a vertex, counted from its hull's first */
+	struct ccp_triangle *triangle;
+	struct ccp_box *triangle_node; /* derived */
+};
+
+/* For a frame whose shapes have been checked: derives the boxes of the trees. */
+bool ccp_shapes_fit_trees(struct ccp_frame *frame, struct ccp_error *err);
