@@ -3,11 +3,15 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
+/* Both are for arithmetic that C and CUDA share. A routine is too large to copy into its callers. */
 #ifdef __CUDACC__
 #define CCP_INLINE static inline __host__ __device__
+#define CCP_ROUTINE static __noinline__ __host__ __device__
 #else
 #define CCP_INLINE static inline __attribute__((always_inline))
+#define CCP_ROUTINE static inline
 #endif
 
 #define CCP_PI 3.14159265358979323846
@@ -46,6 +50,16 @@ CCP_INLINE int lowest_bit(unsigned bits)
 #endif
 }
 
+/* Adds to a count that threads share, and returns what it was. */
+CCP_INLINE uint32_t ccp_count_on(uint32_t *count, uint32_t more) // NOLINT(readability-non-const-parameter)
+{
+#ifdef __CUDA_ARCH__
+	return atomicAdd(count, more);
+#else
+	return __atomic_fetch_add(count, more, __ATOMIC_RELAXED);
+#endif
+}
+
 CCP_INLINE vec3 vec_of(double x, double y, double z)
 {
 	const vec3 v = {x, y, z};
@@ -65,6 +79,11 @@ CCP_INLINE vec3 vec_sub(vec3 a, vec3 b)
 CCP_INLINE vec3 vec_scale(vec3 a, double s)
 {
 	return vec_of(a.x * s, a.y * s, a.z * s);
+}
+
+CCP_INLINE vec3 vec_times(vec3 a, vec3 b)
+{
+	return vec_of(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
 /* a + s b */
