@@ -3,13 +3,15 @@
 #include "collide/walls.h"
 #include "collide/warm.h"
 #include "frame/runaway.h"
+#include "frame/settings.h"
 #include "frame/stage.h"
 #include "space/morton.h"
 
 #include <stdlib.h>
 
 static bool find_contacts(struct ccp_frame *frame, struct ccp_device *device, const uint32_t *seam,
-                          struct ccp_contact_index *index, struct ccp_error *err)
+                          enum ccp_broad_phase broad_phase, struct ccp_contact_index *index,
+                          struct ccp_error *err)
 {
 	struct ccp_envelope envelope;
 	struct ccp_bins bins = {0};
@@ -17,7 +19,7 @@ static bool find_contacts(struct ccp_frame *frame, struct ccp_device *device, co
 	          (envelope.surely_tame || ccp_check_runaway(frame, err));
 	if (ok) {
 		ccp_walls_push(frame, &envelope);
-		const bool linked = ccp_links_find(&bins, &envelope, seam, device) &&
+		const bool linked = ccp_links_find(&bins, &envelope, seam, device, broad_phase) &&
 		                    ccp_walls_link(frame, &envelope, &bins);
 		ok = (linked || CCP_FAIL_MEMORY(err)) &&
 		     ccp_contacts_make(frame, &envelope, &bins, index, err);
@@ -28,7 +30,8 @@ static bool find_contacts(struct ccp_frame *frame, struct ccp_device *device, co
 }
 
 static bool sort_and_find(struct ccp_frame *frame, struct ccp_device *device,
-                          const struct ccp_legacy *legacy, struct ccp_error *err)
+                          enum ccp_broad_phase broad_phase, const struct ccp_legacy *legacy,
+                          struct ccp_error *err)
 {
 	const struct ccp_bodies bodies = ccp_bodies_of(frame);
 	struct ccp_contact_index index = {0};
@@ -39,7 +42,7 @@ static bool sort_and_find(struct ccp_frame *frame, struct ccp_device *device,
 		!pool.failed && ccp_morton_order(bodies.position, bodies.id, bodies.count, order, seam);
 	const bool ok = (sorted || CCP_FAIL_MEMORY(err)) &&
 	                ccp_table_reorder(&frame->tables[CCP_BODIES], order, err) &&
-	                find_contacts(frame, device, seam, &index, err) &&
+	                find_contacts(frame, device, seam, broad_phase, &index, err) &&
 	                ccp_legacy_bequeath(legacy, order, index, frame, err);
 	free(index.first);
 	free(index.other);
@@ -49,11 +52,11 @@ static bool sort_and_find(struct ccp_frame *frame, struct ccp_device *device,
 
 /* A device, if there is one, only searches for pairs. */
 static bool collide_on_host(struct ccp_frame *frame, struct ccp_device *device,
-                            struct ccp_error *err)
+                            enum ccp_broad_phase broad_phase, struct ccp_error *err)
 {
 	struct ccp_legacy legacy;
-	const bool ok =
-		ccp_legacy_take(&legacy, frame, err) && sort_and_find(frame, device, &legacy, err);
+	const bool ok = ccp_legacy_take(&legacy, frame, err) &&
+	                sort_and_find(frame, device, broad_phase, &legacy, err);
 	ccp_legacy_free(&legacy);
 	return ok;
 }
@@ -72,15 +75,25 @@ static bool collide_on_device(struct ccp_frame *frame, struct ccp_device *device
 	*err = (struct ccp_error){0};
 	device->holds = false;
 	device->has_split = true;
-	return collide_on_host(frame, device, err);
+	return collide_on_host(frame, device, CCP_BROAD_PHASE_GRID, err);
 }
 
-bool ccp_collide(struct ccp_frame *frame, struct ccp_device *device, struct ccp_error *err)
+bool ccp_collide(struct ccp_frame *frame, struct ccp_device *device,
+                 const struct ccp_collide_config *config, struct ccp_error *err)
 {
+	struct ccp_collide_config settled = *config;
+	if (!ccp_settings_apply(frame, ccp_collide_options, &settled, config->given, err))
+		return false;
+	const enum ccp_broad_phase broad_phase = (enum ccp_broad_phase)settled.broad_phase;
+	if (device->module && broad_phase == CCP_BROAD_PHASE_SAP)
+		return CCP_FAIL(
+			err, "the broad phase sap does not run on %s: use --broad-phase grid or --device cpu",
+			ccp_device_names[device->kind]);
 	if (ccp_rows(frame, CCP_WALLS) > CCP_MOST_ROWS / WALL_FEATURES)
 		return CCP_FAIL(err, "%zu walls are too many", ccp_rows(frame, CCP_WALLS));
 	if (!ccp_frame_rewind(frame, CCP_AT_START, err) ||
-	    !(device->module ? collide_on_device : collide_on_host)(frame, device, err))
+	    !(device->module ? collide_on_device(frame, device, err)
+	                     : collide_on_host(frame, device, broad_phase, err)))
 		return false;
 	ccp_frame_set_stage(frame, CCP_COLLIDED);
 	return true;

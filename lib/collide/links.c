@@ -4,6 +4,7 @@
 #include "collide/boxes.h"
 #include "collide/shoves.h"
 #include "collide/spread.h"
+#include "space/sweep.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@ struct finder {
 	struct ccp_bins *bins;
 	struct ccp_envelope *envelope;
 	const struct ccp_device *device;
+	bool sweeps; /* the tree then only holds the balls, and shapes the bins */
 	struct ccp_tree tree;
 	ccp_tree_search *search;
 	ccp_links_measure *measure;
@@ -75,6 +77,26 @@ static bool measure_bin(const struct finder *f, struct ccp_bin *bin)
 	return bin->room != NULL;
 }
 
+static bool sort_pairs(struct ccp_pairs *pairs, size_t bodies)
+{
+	const unsigned bits = ccp_bit_length(bodies);
+	return ccp_sort(pairs->at, pairs->count, 0, bits) &&
+	       ccp_sort(pairs->at, pairs->count, 32, 32 + bits);
+}
+
+static bool sweep_first(struct finder *f)
+{
+	struct ccp_pairs pairs = {0};
+	const bool found = ccp_sweep_search(&f->tree, &pairs) && sort_pairs(&pairs, f->tree.balls);
+	size_t failures = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : failures) if (f->bins->count > 1)
+	for (size_t i = 0; i < f->bins->count; i++)
+		failures +=
+			!found || !ccp_bin_take(&f->bins->at[i], &pairs) || !measure_bin(f, &f->bins->at[i]);
+	free(pairs.at);
+	return failures == 0;
+}
+
 static bool search_first(struct finder *f)
 {
 	const bool on_device = f->device->module != NULL;
@@ -88,19 +110,10 @@ static bool search_first(struct finder *f)
 	return failures == 0;
 }
 
-static bool append_pairs(struct ccp_pairs *all, const struct ccp_pairs *some)
-{
-	if (some->count == 0)
-		return true;
-	if (!ccp_reserve(&all->at, &all->capacity, all->count + some->count, sizeof *all->at))
-		return false;
-	memcpy(all->at + all->count, some->at, some->count * sizeof *all->at);
-	all->count += some->count;
-	return true;
-}
-
 static bool find_new_pairs(struct finder *f, struct ccp_pairs *all)
 {
+	if (f->sweeps)
+		return ccp_sweep_search(&f->tree, all);
 	size_t failures = 0;
 #pragma omp parallel reduction(+ : failures) if (f->bins->count > 1)
 	{
@@ -109,7 +122,7 @@ static bool find_new_pairs(struct finder *f, struct ccp_pairs *all)
 		for (size_t i = 0; i < f->bins->count; i++)
 			failures += !f->search(&f->tree, f->bins->at[i].leaves, &pairs);
 #pragma omp critical
-		failures += !append_pairs(all, &pairs);
+		failures += !ccp_pairs_append(all, &pairs);
 		free(pairs.at);
 	}
 	return failures == 0;
@@ -183,9 +196,7 @@ static bool finish_bins(struct finder *f)
 		margin[i] = pair_margin(f->envelope->margin[i], f->envelope->bodies.radius[i]);
 
 	keep_within(margin, f->late_room, &f->late);
-	const unsigned bits = ccp_bit_length(f->tree.balls);
-	if (!ccp_sort(f->late.at, f->late.count, 0, bits) ||
-	    !ccp_sort(f->late.at, f->late.count, 32, 32 + bits))
+	if (!sort_pairs(&f->late, f->tree.balls))
 		return false;
 	size_t failures = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : failures) if (f->bins->count > 1)
@@ -198,7 +209,7 @@ static bool find(struct finder *f)
 {
 	place_balls(f);
 	ccp_tree_fit(&f->tree);
-	if (!ccp_bins_make(f->bins, &f->tree) || !search_first(f) ||
+	if (!ccp_bins_make(f->bins, &f->tree) || !(f->sweeps ? sweep_first : search_first)(f) ||
 	    !ccp_web_spread(&f->web, f->bins) || !ccp_tree_allow_growth(&f->tree))
 		return false;
 	for (int searches = 1; searches < MOST_SEARCHES && set_growth(f); searches++)
@@ -208,7 +219,7 @@ static bool find(struct finder *f)
 }
 
 bool ccp_links_find(struct ccp_bins *bins, struct ccp_envelope *envelope, const uint32_t *seam,
-                    const struct ccp_device *device)
+                    const struct ccp_device *device, enum ccp_broad_phase broad_phase)
 {
 	const size_t bodies = envelope->bodies.count;
 	*bins = (struct ccp_bins){0};
@@ -218,6 +229,7 @@ bool ccp_links_find(struct ccp_bins *bins, struct ccp_envelope *envelope, const 
 		.bins = bins,
 		.envelope = envelope,
 		.device = device,
+		.sweeps = broad_phase == CCP_BROAD_PHASE_SAP,
 		.search = CCP_PICK_ISA(ccp_tree_search),
 		.measure = CCP_PICK_ISA(ccp_links_measure),
 		.web = {envelope},

@@ -3,10 +3,11 @@
 
 #include "backend/device.h"
 #include "collide/bins.h"
+#include "collide/collide.h"
 #include "collide/envelope.h"
 
 /* Widens the envelope until it holds every shove, and links the pairs of bodies that lie within it.
  * `seam` is ccp_morton_order's. A device takes the first search, box by box. False if memory runs
  * out; free the bins in any case. */
 bool ccp_links_find(struct ccp_bins *bins, struct ccp_envelope *envelope, const uint32_t *seam,
-                    const struct ccp_device *device);
+                    const struct ccp_device *device, enum ccp_broad_phase broad_phase);

@@ -1,5 +1,6 @@
 /* `model` and `solver`: checked against the stages' option tables, and stored as text. */
 #include "assemble/assemble.h"
+#include "collide/collide.h"
 #include "frame/views.h"
 #include "scene/reading.h"
 #include "solve/solve.h"
@@ -93,9 +94,11 @@ bool ccp_read_settings(struct ccp_reading *r, const struct ccp_yaml *root)
 {
 	struct ccp_solve_config solve = {0};
 	struct ccp_assemble_config assemble = {0};
+	struct ccp_collide_config collide = {0};
 	struct settings all = {0};
 	list_options(&all, ccp_solve_options, &solve);
 	list_options(&all, ccp_assemble_options, &assemble);
+	list_options(&all, ccp_collide_options, &collide);
 
 	const char *keys[MOST_SETTINGS + 1] = {0};
 	for (size_t i = 0; i < all.count; i++)

@@ -172,14 +172,6 @@ static bool search_leaf(struct search *s, size_t leaf, struct ccp_pairs *pairs)
 	return find_near(s, &box, leaf) && pair_up(s, leaf, ccp_leaf_bits(s->tree, leaf), false, pairs);
 }
 
-static bool was_found(const struct ccp_tree *tree, size_t a, size_t b)
-{
-	const vec3 apart = vec_sub(tree->ball[b].centre, tree->ball[a].centre);
-	const double both = tree->ball[a].reach - (double)tree->growth[a] + tree->ball[b].reach -
-	                    (double)tree->growth[b];
-	return vec_dot(apart, apart) < both * both;
-}
-
 static void keep_new_pairs(const struct ccp_tree *tree, struct ccp_pairs *pairs, size_t first)
 {
 	size_t kept = first;
@@ -187,7 +179,7 @@ static void keep_new_pairs(const struct ccp_tree *tree, struct ccp_pairs *pairs,
 		const uint64_t a = pairs->at[i] >> 32;
 		const uint64_t b = (uint32_t)pairs->at[i];
 		pairs->at[kept] = a < b ? a << 32 | b : b << 32 | a;
-		kept += (size_t)((a < b) | (tree->growth[b] == 0)) & !was_found(tree, a, b);
+		kept += (size_t)((a < b) | (tree->growth[b] == 0)) & !ccp_tree_had_pair(tree, a, b);
 	}
 	pairs->count = kept;
 }

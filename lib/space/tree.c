@@ -4,6 +4,17 @@
 
 #include <string.h>
 
+bool ccp_pairs_append(struct ccp_pairs *all, const struct ccp_pairs *some)
+{
+	if (some->count == 0)
+		return true;
+	if (!ccp_reserve(&all->at, &all->capacity, all->count + some->count, sizeof *all->at))
+		return false;
+	memcpy(all->at + all->count, some->at, some->count * sizeof *all->at);
+	all->count += some->count;
+	return true;
+}
+
 /* Each leaf ends at the strongest seam within reach, which keeps its box compact. */
 static size_t cut_leaves(uint32_t *start, const uint32_t *seam, size_t balls)
 {

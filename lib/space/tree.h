@@ -47,6 +47,7 @@ struct ccp_pairs {
 };
 
 /* All of these return false if memory runs out. `seam` is ccp_morton_order's. */
+bool ccp_pairs_append(struct ccp_pairs *all, const struct ccp_pairs *some);
 bool ccp_tree_open(struct ccp_tree *tree, const uint32_t *seam, size_t balls);
 void ccp_tree_close(struct ccp_tree *tree);
 
@@ -56,6 +57,15 @@ void ccp_tree_fit(struct ccp_tree *tree);
 /* Call after the first search. From then on the caller fills `growth` before each fit, and a search
  * finds only new pairs. */
 bool ccp_tree_allow_growth(struct ccp_tree *tree);
+
+/* Whether two balls overlapped before the last growth. */
+CCP_INLINE bool ccp_tree_had_pair(const struct ccp_tree *tree, size_t a, size_t b)
+{
+	const vec3 apart = vec_sub(tree->ball[b].centre, tree->ball[a].centre);
+	const double both = tree->ball[a].reach - (double)tree->growth[a] + tree->ball[b].reach -
+	                    (double)tree->growth[b];
+	return vec_dot(apart, apart) < both * both;
+}
 
 /* The first search appends, in order, the pairs whose lower ball is in these leaves. A later one
  * appends the new pairs of the leaves' grown balls; over all leaves each pair comes once. Either

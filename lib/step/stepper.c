@@ -1,7 +1,6 @@
 #include "step/stepper.h"
 
 #include "base/clock.h"
-#include "collide/collide.h"
 #include "frame/views.h"
 #include "integrate/integrate.h"
 
@@ -24,7 +23,7 @@ bool ccp_stepper_step(struct ccp_stepper *stepper, struct ccp_frame *frame, stru
 	double since = ccp_seconds();
 	struct ccp_device *device = &stepper->device;
 	struct ccp_outcome outcome = {0};
-	if (!timed(stepper, 0, &since, ccp_collide(frame, device, err)) ||
+	if (!timed(stepper, 0, &since, ccp_collide(frame, device, &stepper->collide, err)) ||
 	    !timed(stepper, 1, &since, ccp_assemble(frame, device, &stepper->assemble, err)) ||
 	    !timed(stepper, 2, &since, ccp_solving_step(frame, device, &stepper->solving, err)) ||
 	    !timed(stepper, 3, &since, ccp_integrate(frame, device, err)))

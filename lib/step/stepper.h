@@ -2,10 +2,12 @@
 #pragma once
 
 #include "assemble/assemble.h"
+#include "collide/collide.h"
 #include "step/solving.h"
 
 /* Start from zeros, and open and close `solving` and `device`. */
 struct ccp_stepper {
+	struct ccp_collide_config collide;
 	struct ccp_assemble_config assemble;
 	struct ccp_solving solving;
 	struct ccp_device device;
@@ -16,7 +18,8 @@ struct ccp_stepper {
 };
 
 #define CCP_STEPPER_GROUPS(stepper)                                                                \
-	{ccp_assemble_options, &(stepper)->assemble, &(stepper)->assemble.given},                      \
+	{ccp_collide_options, &(stepper)->collide, &(stepper)->collide.given},                         \
+		{ccp_assemble_options, &(stepper)->assemble, &(stepper)->assemble.given},                  \
 		CCP_SOLVING_GROUPS(&(stepper)->solving)
 
 /* One whole step. After a failure the frame is fit only to be freed. */
