@@ -12,3 +12,52 @@ load helpers
 	run -1 grep 'pairs differ' report.md
 	refused 2 'no section' "$PYTHON" -B "$ROOT/pipelines/bench/main.py" nonsense
 }
+
+@test "the benchmark's spheres hold each of Negrut's cases, and we find the pairs that SciPy does" {
+	not_sanitized 'it is slow there'
+	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers -o out bullet > report.md
+	grep 'overlapping pairs.*| yes |' report.md
+	grep 'only we or Bullet find.*not measured' report.md
+	PYTHONPATH+=:$ROOT/pipelines/bench "$PYTHON" - <<-'END'
+		from agreement import *
+		from scipy.spatial import cKDTree
+		spheres, misses = make_spheres(2000, 1)
+		a, b = cKDTree(spheres[:, :3]).query_pairs(2 * RADIUS, output_type="ndarray").T
+		gap = norm(spheres[a, :3] - spheres[b, :3], axis=1) - spheres[a, 3] - spheres[b, 3]
+		assert all(chosen.sum() >= 40 for chosen in cases(spheres, keys_of(a, b)[gap < 0]).values())
+		assert set(misses) == set(keys_of(a, b)[(gap > 0) & (gap < BARELY * 2 * RADIUS)])
+	END
+}
+
+@test "the judge of polytopes finds the depth of their Minkowski difference, and that in a wall" {
+	PYTHONPATH+=:$ROOT/pipelines/bench "$PYTHON" - <<-'END'
+		from polytopes import *
+		random = np.random.default_rng(1)
+		overlapping = 0
+		for _ in range(200):
+		    a, b = random.normal(size=(2, 9, 3)) + random.normal(size=(2, 1, 3))
+		    expected = max(0, -ConvexHull((a[:, None] - b).reshape(-1, 3)).equations[:, 3].max())
+		    assert abs(depth(polytope(a), polytope(b)) - expected) < 1e-12
+		    overlapping += expected > 0
+		assert 50 < overlapping < 190, overlapping
+
+		# Face on face; sunk in the floor by an edge; turned a quarter into a side; outside.
+		cube = np.indices((2, 2, 2)).reshape(3, -1).T * 2.0 - 1
+		state = np.array([[5, 5, 5, 3, 0, 0, 1, 0, 0, 0], [5, 5, 7.9, 0, 0, 0, 1, 0, 0, 0],
+		                  [12, 12, 1, 0, 0, 4, np.cos(np.pi / 8), np.sin(np.pi / 8), 0, 0],
+		                  [18.2, 5, 5, 0, 0, 0, 0.5**0.5, 0, 0, 0.5**0.5],
+		                  [-9, 5, 5, 0, 0, 0, 1, 0, 0, 0]])
+		bed = judge([cube, 2 * cube, cube, cube * [1, 2, 1], cube], state, np.full(3, 20.0))
+		depths = [0.1 / 3**0.5, (2**0.5 - 1) / 3**0.5, 0.2 / 6**0.5]
+		assert (bed.escaped, bed.overlaps) == (1, 3), bed
+		assert np.allclose([bed.mean_overlap, bed.max_overlap, bed.mean_z, bed.rms_speed],
+		                   [np.mean(depths), max(depths), 18.9 / 4, 2.5]), bed
+	END
+}
+
+@test "the benchmark judges our gravel to be of ordinary quality" {
+	not_sanitized 'it is slow there'
+	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers -o out gravel > report.md
+	grep 'gravel: quality.*| yes |' report.md
+	grep 'against Chrono.*not measured' report.md
+}

@@ -1,4 +1,4 @@
-"""Runs the sediment scene in the peers, at the best settings found for each.
+"""Runs scenes in the peers, at the best settings found for each.
 
 Each function writes the end state as CSV, and returns the seconds of the stepping loop alone.
 """
@@ -9,10 +9,12 @@ from pathlib import Path
 from columns import read_columns
 from context import DENSITY, FRICTION, GRAVITY, RADIUS, STEPS, TIME_STEP, box_side
 from process import Failure, call, field
+from stones import Start
 
 CHRONO = "omega=1.4 warmfactor=0.9 envelope=2e-4 fat=3e-4 breaking=2e-4 recovery=0.6"
 CHRONO_ORDINARY = f"iters=20 {CHRONO}"
 CHRONO_FINE = f"iters=100 {CHRONO}"
+CHRONO_GRAVEL = ""
 
 YOUNG, POISSON, RESTITUTION, RAYLEIGH_SHARE, SKIN = 3e8, 0.3, 0.051, 0.3, 0.002
 LIGGGHTS = (f"young={YOUNG:g} poisson={POISSON} restitution={RESTITUTION} "
@@ -25,6 +27,15 @@ def chrono(program: Path, settings: str, start: Path, final: Path, threads: int)
                       f"side={side}", f"density={DENSITY}", f"friction={FRICTION}",
                       f"gravity={GRAVITY}", f"steps={STEPS}", f"time_step={TIME_STEP}",
                       threads=threads), "seconds")
+
+
+def chrono_gravel(program: Path, settings: str, start: Start, table: Path, final: Path,
+                  steps: int) -> float:
+    width, depth, height = start.size.tolist()
+    return field(call(program, table, final, *settings.split(), "threads=1", f"width={width}",
+                      f"depth={depth}", f"height={height}", f"thickness={4 * RADIUS}",
+                      f"friction={start.friction}", f"gravity={start.gravity}", f"steps={steps}",
+                      f"time_step={start.time_step}"), "seconds")
 
 
 def liggghts_data(start: Path) -> tuple[str, float]:

@@ -1,9 +1,15 @@
-"""Reads frames through the tools."""
+"""Reads frames through the tools, or whole with examples/ccp_frame.py."""
 import json
 from pathlib import Path
 from typing import Any
 
+import ccp_frame
 from process import call, pipe
+
+
+def load(path: Path) -> ccp_frame.Frame:
+    with open(path, "rb") as file:
+        return next(ccp_frame.read(file))
 
 
 def stats(frame: Path) -> dict[str, Any]:

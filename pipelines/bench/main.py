@@ -14,8 +14,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import agreement
 import collision
 import fclib
+import gravel
 import machine
 import piles
 import scaling
@@ -26,9 +28,11 @@ from report import Report
 
 SECTIONS: dict[str, tuple[Callable[[Bench], None], str]] = {
     "sediment": (sediment.measure, "10,000 spheres beside Chrono and LIGGGHTS, and the plot"),
+    "gravel": (gravel.measure, "2,000 boxes and hulls beside Chrono, at equal overlap"),
     "threads": (scaling.measure_threads, "two threads against one, 100,000 spheres"),
     "million": (scaling.measure_million, "growth to a million spheres; memory; a sweep there"),
     "collision": (collision.measure, "200,000 spheres beside Bullet, and with 1:100 sizes"),
+    "bullet": (agreement.measure, "the contacts of a million spheres beside Bullet's"),
     "deep": (piles.measure_deep, "a pile 50 diameters deep: rest, and time to a given error"),
     "heavy": (piles.measure_heavy, "the same for a 2,500:1 load on 1,000 spheres"),
     "fclib": (fclib.measure, "FCLIB problems beside Siconos"),

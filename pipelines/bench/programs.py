@@ -38,12 +38,16 @@ def bandwidth(bench: Bench) -> Path:
     return compile_program(bench, "cc", HERE / "bandwidth.c", "-D_GNU_SOURCE")
 
 
-def bullet(bench: Bench) -> Path:
+def bullet(bench: Bench, driver: str = "bullet") -> Path:
     install("bullet")
     flags = call("pkg-config", "--cflags", "--libs", "bullet-float64").split()
     bench.report.notes.append(
         f"Bullet is version {call('pkg-config', '--modversion', 'bullet-float64').strip()}.")
-    return compile_program(bench, "g++", HERE / "peers" / "bullet.cpp", *flags)
+    return compile_program(bench, "g++", HERE / "peers" / f"{driver}.cpp", *flags)
+
+
+def bullet_contacts(bench: Bench) -> Path:
+    return bullet(bench, "bullet_contacts")
 
 
 def chrono_prefix(bench: Bench) -> Path:
@@ -62,7 +66,7 @@ def chrono_prefix(bench: Bench) -> Path:
     return prefix
 
 
-def chrono(bench: Bench) -> Path:
+def chrono(bench: Bench, driver: str = "chrono") -> Path:
     prefix = chrono_prefix(bench)
     install("chrono")
     for package in (prefix / "conda-meta").glob("chrono-[0-9]*.json"):
@@ -70,13 +74,17 @@ def chrono(bench: Bench) -> Path:
     includes = ("", "eigen3", "chrono/collision/bullet", "chrono_thirdparty/HACD",
                 "chrono_thirdparty/HACDv2")
     return compile_program(
-        bench, "g++", HERE / "peers" / "chrono.cpp", "-std=c++17", "-fopenmp", "-w",
+        bench, "g++", HERE / "peers" / f"{driver}.cpp", "-std=c++17", "-fopenmp", "-w",
         "-DCH_IGNORE_DEPRECATED", "-DBT_THREADSAFE", "-DBP_USE_FIXEDPOINT_INT_32",
         # With Eigen's alignment held at 16 bytes, -march=native keeps the packaged library's ABI.
         "-DEIGEN_MAX_ALIGN_BYTES=16", "-DEIGEN_MAX_STATIC_ALIGN_BYTES=16",
         "-DEIGEN_MALLOC_ALREADY_ALIGNED=1", *(f"-I{prefix}/include/{path}" for path in includes),
         f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lChrono_core",
         prefix / "lib" / "libstdc++.so.6")
+
+
+def chrono_gravel(bench: Bench) -> Path:
+    return chrono(bench, "chrono_gravel")
 
 
 def liggghts(bench: Bench) -> Path:

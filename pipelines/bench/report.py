@@ -73,7 +73,7 @@ class Report:
         parts = [f"# Benchmark\n\n{self.preamble}\n",
                  markdown_table(("what", "measured", "target", "met"), self.rows)]
         if self.notes:
-            parts.append("".join(f"- {note}\n" for note in self.notes))
+            parts.append("".join(f"- {note}\n" for note in dict.fromkeys(self.notes)))
         return "\n".join(parts + self.details)
 
     def write(self, folder: Path) -> None:

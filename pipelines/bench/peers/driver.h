@@ -32,12 +32,31 @@ inline std::vector<Sphere> read_spheres(const char *path)
 }
 
 // No setting has a default, so that the command line shows them all.
-inline double setting(char **argv, const std::string &name)
+inline const char *word(char **argv, const std::string &name)
 {
 	for (; *argv; argv++)
 		if (std::string(*argv).rfind(name + "=", 0) == 0)
-			return std::atof(*argv + name.size() + 1);
-	fail("give " + name + "=NUMBER");
+			return *argv + name.size() + 1;
+	fail("give " + name + "=VALUE");
+}
+
+inline double setting(char **argv, const std::string &name)
+{
+	return std::atof(word(argv, name));
+}
+
+inline std::FILE *create(const char *path)
+{
+	std::FILE *file = std::fopen(path, "wb");
+	if (!file)
+		fail(std::string("cannot write ") + path);
+	return file;
+}
+
+inline void finish(std::FILE *file, const char *path)
+{
+	if (std::ferror(file) || std::fclose(file) != 0)
+		fail(std::string("cannot write ") + path);
 }
 
 inline double seconds_now()
