@@ -24,7 +24,8 @@ COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # gcc's OpenMP runtime is linked statically, so that lib/base/threads.c can set it up in time.
 OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),,-l:libgomp.a)
-LDLIBS := -lyaml -lzstd -lxxhash $(OPENMP) -ldl -lm
+# Qhull is static too, so that only ccp-init carries it.
+LDLIBS := -lyaml -lqhullstatic_r -lzstd -lxxhash $(OPENMP) -ldl -lm
 
 # A *.simd.c file is compiled once for each instruction set, and the choice is made at run time.
 # Before `make setup` there may be no compiler to ask.
