@@ -12,7 +12,15 @@ struct ccp_mesh {
 
 void ccp_mesh_free(struct ccp_mesh *mesh);
 
-/* What ccp_mesh_repair did. */
+CCP_INLINE vec3 ccp_mesh_corner(const struct ccp_mesh *mesh, size_t triangle, int corner)
+{
+	return mesh->vertex[mesh->triangle[triangle].vertex[corner]];
+}
+
+/* Around the triangles: an unused vertex does not count. */
+struct ccp_box ccp_mesh_bounds(const struct ccp_mesh *mesh);
+
+/* What ccp_mesh_repair did. Only a vertex that moved counts as welded. */
 struct ccp_repairs {
 	size_t welded, duplicates, slivers;
 };
