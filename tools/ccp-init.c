@@ -2,6 +2,8 @@
 #include "scene/scene.h"
 #include "step/io.h"
 
+#include <stdio.h>
+
 struct config {
 	bool list;
 	const char *print;
@@ -32,11 +34,16 @@ static void initialise(const struct ccp_command *command, const struct ccp_io *i
 {
 	struct ccp_writer writer = {0};
 	struct ccp_frame frame = {0};
+	struct ccp_names warnings = {0};
 	if (!ccp_io_open_writer(io, &writer, err))
 		return;
-	if (ccp_scene_load(&frame, command->operand[0], command->operand + 1,
-	                   (size_t)command->operand_count - 1, err))
+	const bool loaded = ccp_scene_load(&frame, command->operand[0], command->operand + 1,
+	                                   (size_t)command->operand_count - 1, &warnings, err);
+	for (size_t i = 0; i < warnings.count; i++)
+		fprintf(stderr, "%s: warning: %s\n", command->name, warnings.texts[i]);
+	if (loaded)
 		ccp_write(&writer, &frame, err);
+	ccp_names_free(&warnings);
 	ccp_frame_free(&frame);
 	ccp_sink_close(&writer.sink, err);
 }

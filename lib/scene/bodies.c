@@ -1,8 +1,10 @@
 /* From the entries of `bodies` to the frame's rows. */
 #include "base/memory.h"
+#include "base/random.h"
 #include "frame/views.h"
 #include "physics/sphere.h"
 #include "scene/entry.h"
+#include "scene/shapes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,21 +14,30 @@ struct entries {
 	size_t count;
 };
 
-static bool find_mass(struct ccp_reading *r, int32_t material, struct ccp_body_values *values)
+static double volume_of(const struct ccp_reading *r, int32_t shape_row, double radius)
+{
+	if (shape_row < 0)
+		return sphere_volume(radius);
+	const double scale = radius / r->shapes[shape_row].radius;
+	return r->shapes[shape_row].mass.volume * scale * scale * scale;
+}
+
+static bool find_mass(struct ccp_reading *r, int32_t material, int32_t shape_row,
+                      struct ccp_body_values *values)
 {
 	const double density = r->materials[material].density;
 	if (values->mass > 0)
 		return true;
 	if (density == 0)
 		return CCP_FAIL(r->err, "a body needs a mass, or a material with a density");
-	values->mass = density * sphere_volume(values->radius);
+	values->mass = density * volume_of(r, shape_row, values->radius);
 	return isnormal(values->mass) ||
 	       CCP_FAIL(r->err, "radius %g and density %g give a mass that is out of range",
 	                values->radius, density);
 }
 
 static bool store_body(struct ccp_reading *r, const struct ccp_bodies *bodies, size_t row,
-                       struct ccp_body_values values)
+                       int32_t shape_row, struct ccp_body_values values)
 {
 	if (values.radius == 0)
 		return CCP_FAIL(r->err, "no radius: give it in a column radius or diameter, or as sphere: "
@@ -34,7 +45,7 @@ static bool store_body(struct ccp_reading *r, const struct ccp_bodies *bodies, s
 	if (!ccp_make_unit(&values.orientation))
 		return CCP_FAIL(r->err, "the orientation must not be zero");
 	const int32_t material = ccp_body_material(r, values.material);
-	if (material < 0 || !find_mass(r, material, &values))
+	if (material < 0 || !find_mass(r, material, shape_row, &values))
 		return false;
 	bodies->id[row] = values.id;
 	bodies->name[row] = ccp_names_add(&r->names, values.name, r->err);
@@ -45,18 +56,53 @@ static bool store_body(struct ccp_reading *r, const struct ccp_bodies *bodies, s
 	bodies->orientation[row] = values.orientation;
 	bodies->velocity[row] = values.velocity;
 	bodies->spin[row] = values.spin;
+	if (shape_row >= 0)
+		bodies->shape_row[row] = shape_row;
 	return bodies->name[row] >= 0;
+}
+
+/* A point that is uniform in the ball of four dimensions gives a uniform turn. */
+static quat random_turn(struct ccp_random *random)
+{
+	for (;;) {
+		quat q;
+		q.w = ccp_random_between(random, -1, 1);
+		q.x = ccp_random_between(random, -1, 1);
+		q.y = ccp_random_between(random, -1, 1);
+		q.z = ccp_random_between(random, -1, 1);
+		if (quat_norm_squared(q) <= 1 && quat_norm_squared(q) > 0)
+			return quat_normalise(q);
+	}
+}
+
+static void turn_fills(struct ccp_reading *r, const struct entries *entries)
+{
+	quat *orientation = ccp_bodies_of(r->frame).orientation;
+	const int64_t *seed = ccp_get(r->frame, CCP_WORLD_SEED);
+	/* Placing takes the streams from this one upwards. */
+	struct ccp_random random = {ccp_mix((uint64_t)*seed) - 1};
+	for (size_t i = 0; i < entries->count; i++) {
+		const struct ccp_entry *entry = &entries->list[i];
+		if (entry->fill && entry->shape_row >= 0 && !ccp_yaml_get(entry->node, "orientation"))
+			for (size_t row = entry->first; row < entry->first + entry->rows; row++)
+				orientation[row] = random_turn(&random);
+	}
 }
 
 static bool store_bodies(struct ccp_reading *r, const struct entries *entries, size_t rows)
 {
 	if (!ccp_table_create(r->frame, CCP_BODIES, rows, r->err))
 		return false;
+	for (size_t i = 0; i < entries->count; i++)
+		if (entries->list[i].shape_row >= 0 && entries->list[i].rows > 0 &&
+		    !ccp_shape_rows(r, CCP_BODY_SHAPE_ROW, rows))
+			return false;
 	const struct ccp_bodies bodies = ccp_bodies_of(r->frame);
 	for (size_t i = 0; i < entries->count; i++) {
 		const struct ccp_entry *entry = &entries->list[i];
 		for (size_t row = 0; row < entry->rows; row++) {
-			if (!store_body(r, &bodies, entry->first + row, ccp_entry_values(entry, row))) {
+			if (!store_body(r, &bodies, entry->first + row, entry->shape_row,
+			                ccp_entry_values(entry, row))) {
 				ccp_entry_locate_error(r, entry, row);
 				return false;
 			}
@@ -132,6 +178,7 @@ static bool place_fills(struct ccp_reading *r, const struct entries *entries)
 			fills[count++] = entries->list[i].fill;
 		}
 	}
+	turn_fills(r, entries);
 	const bool placed = ccp_place(r->frame, fills, count, r->err);
 	free(fills);
 	for (size_t i = 0; i < entries->count; i++)
@@ -155,7 +202,9 @@ static bool read_entries(struct ccp_reading *r, const struct ccp_yaml *node,
 		rows += entry->rows;
 	}
 	return store_bodies(r, entries, rows) && number_bodies(r, entries) &&
-	       ccp_store_own_columns(r, entries->list, entries->count) && place_fills(r, entries);
+	       ccp_store_own_columns(r, entries->list, entries->count) &&
+	       ccp_shapes_store(r->frame, r->shapes, r->shape_count, r->err) &&
+	       ccp_check_units(r, entries->list, entries->count) && place_fills(r, entries);
 }
 
 bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *node)

@@ -1,16 +1,15 @@
 #include "scene/entry.h"
 
 #include "formats/csv_read.h"
+#include "scene/shapes.h"
 
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct ccp_keys body_keys = {
-	.known = (const char *const[]){"name", "material", "sphere", "cylinder", "position",
-                                   "orientation", "velocity", "angular_velocity", "mass", "fill",
-                                   "count", "file", NULL},
-	.unsupported =
-		(const char *const[]){"box", "ellipsoid", "capsule", "hull", "compound", "mesh", NULL},
+	.known = (const char *const[]){"name", "material", CCP_SHAPE_KEYS, "position", "orientation",
+                                   "velocity", "angular_velocity", "mass", "fill", "count", "file",
+                                   NULL},
 };
 
 static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
@@ -20,24 +19,40 @@ static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
 	const bool count = ccp_yaml_get(map, "count");
 	if (fill + file + (ccp_yaml_get(map, "position") != NULL) > 1)
 		return CCP_REFUSE(r, map, "a body takes only one of position, fill and file");
-	if (fill != count)
-		return CCP_REFUSE(r, map, "%s", fill ? "fill needs 'count'" : "count needs 'fill'");
-	if (ccp_yaml_get(map, "cylinder"))
-		return !(fill || file || ccp_yaml_get(map, "sphere")) ||
-		       CCP_REFUSE(r, map, "a cylinder is a single body: it takes no sphere, fill or file");
-	return file || ccp_yaml_get(map, "sphere") ||
-	       CCP_REFUSE(r, map, "a body needs a shape, as in sphere: {radius: 1}, or a file");
+	return fill == count ||
+	       CCP_REFUSE(r, map, "%s", fill ? "fill needs 'count'" : "count needs 'fill'");
+}
+
+static bool read_shape(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry)
+{
+	static const char *const keys[] = {CCP_SHAPE_KEYS, NULL};
+	static const char *const radius[] = {"radius", NULL};
+	struct ccp_body_values *values = &entry->values;
+	const char *key = NULL;
+	if (!ccp_shape_key(r, map, "a body", keys, &key))
+		return false;
+	if (!key)
+		return ccp_yaml_get(map, "file") ||
+		       CCP_REFUSE(r, map, "a body needs a shape, as in sphere: {radius: 1}, or a file");
+	const struct ccp_yaml *node = ccp_yaml_get(map, key);
+	if (strcmp(key, "sphere") == 0)
+		return ccp_check_keys(r, node, "a sphere", &(struct ccp_keys){radius, radius}) &&
+		       ccp_get_real(r, node, "radius", CCP_POSITIVE, &values->radius);
+	entry->shape_row = ccp_read_shape(r, map, key, false);
+	if (entry->shape_row < 0)
+		return false;
+	const struct ccp_shape *shape = &r->shapes[entry->shape_row];
+	values->radius = shape->radius;
+	values->position =
+		vec_add(values->position, quat_rotate(values->orientation, shape->mass.centre));
+	return true;
 }
 
 static bool read_values(struct ccp_reading *r, const struct ccp_yaml *map,
                         struct ccp_body_values *values)
 {
-	static const char *const radius[] = {"radius", NULL};
-	const struct ccp_yaml *sphere = ccp_yaml_get(map, "sphere");
 	*values = (struct ccp_body_values){.id = -1, .name = "body", .orientation.w = 1};
-	if (!ccp_check_keys(r, sphere, "a sphere", &(struct ccp_keys){radius, radius}) ||
-	    !ccp_get_real(r, sphere, "radius", CCP_POSITIVE, &values->radius) ||
-	    !ccp_get_real(r, map, "mass", CCP_POSITIVE, &values->mass) ||
+	if (!ccp_get_real(r, map, "mass", CCP_POSITIVE, &values->mass) ||
 	    !ccp_get_vector(r, map, "position", &values->position) ||
 	    !ccp_get_orientation(r, map, &values->orientation) ||
 	    !ccp_get_vector(r, map, "velocity", &values->velocity) ||
@@ -69,16 +84,10 @@ static bool read_fill(struct ccp_reading *r, const struct ccp_yaml *map, struct 
 static bool read_file(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry)
 {
 	struct ccp_body_file *file = entry->file = calloc(1, sizeof *file);
-	const char *name = "";
 	if (!file)
 		return CCP_FAIL_MEMORY(r->err);
-	if (!ccp_get_text(r, map, "file", &name))
-		return false;
-	if (asprintf(&file->path, "%s%s", name[0] == '/' ? "" : r->directory, name) < 0) {
-		file->path = NULL;
-		return CCP_FAIL_MEMORY(r->err);
-	}
-	if (!ccp_body_table_read(&file->table, file->path, r->err))
+	if (!ccp_get_path(r, map, "file", &file->path) ||
+	    !ccp_body_table_read(&file->table, file->path, r->err))
 		return false;
 	entry->rows = file->table.rows;
 	return true;
@@ -88,8 +97,9 @@ bool ccp_entry_read(struct ccp_reading *r, const struct ccp_yaml *map, struct cc
 {
 	entry->node = map;
 	entry->rows = 1;
+	entry->shape_row = -1;
 	if (!ccp_check_keys(r, map, "a body", &body_keys) || !check_kind(r, map) ||
-	    !read_values(r, map, &entry->values))
+	    !read_values(r, map, &entry->values) || !read_shape(r, map, entry))
 		return false;
 	if (ccp_yaml_get(map, "fill"))
 		return read_fill(r, map, entry);

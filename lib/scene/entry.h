@@ -10,7 +10,8 @@ struct ccp_body_values {
 	int64_t id; /* -1: take the next free one */
 	const char *name, *material;
 	double radius, mass;
-	vec3 position, velocity, spin;
+	vec3 position; /* of the centre of mass */
+	vec3 velocity, spin;
 	quat orientation;
 };
 
@@ -22,6 +23,7 @@ struct ccp_body_file {
 struct ccp_entry {
 	const struct ccp_yaml *node;
 	struct ccp_body_values values; /* a file's cells override them */
+	int32_t shape_row;             /* -1 for spheres */
 	size_t first, rows;            /* in the frame */
 	struct ccp_fill *fill;
 	struct ccp_body_file *file;

@@ -19,6 +19,20 @@ void ccp_scene_error(struct ccp_reading *r, const struct ccp_yaml *node, const c
 	ccp_error_set(r->err, CCP_FAILED, "%s:%u: %s", r->file, node->line, message);
 }
 
+bool ccp_scene_warn(struct ccp_reading *r, const struct ccp_yaml *node, const char *format, ...)
+{
+	char message[sizeof r->err->message];
+	va_list args;
+	va_start(args, format);
+	vsnprintf(message, sizeof message, format, args);
+	va_end(args);
+
+	/* An error's text is kept to one line, whatever the names in it hold. */
+	struct ccp_error line = {0};
+	ccp_error_set(&line, CCP_FAILED, "%s:%u: %s", r->file, node->line, message);
+	return ccp_names_add(r->warnings, line.message, r->err) >= 0;
+}
+
 bool ccp_check_map(struct ccp_reading *r, const struct ccp_yaml *node, const char *what)
 {
 	return !node || node->kind == CCP_YAML_MAP || node->kind == CCP_YAML_EMPTY ||
@@ -54,10 +68,10 @@ static bool is_zero(struct ccp_reading *r, const struct ccp_yaml *map, const cha
 
 static const char *nearest_key(const struct ccp_keys *keys, const char *typed)
 {
-	const char *const *sets[] = {keys->known, keys->unsupported, keys->only_zero};
+	const char *const *sets[] = {keys->known, keys->only_zero};
 	const char *all[MOST_KEYS + 1] = {0};
 	size_t count = 0;
-	for (size_t set = 0; set < 3; set++)
+	for (size_t set = 0; set < 2; set++)
 		for (const char *const *key = sets[set]; key && *key && count < MOST_KEYS; key++)
 			all[count++] = *key;
 	return ccp_nearest_name(all, typed);
@@ -87,13 +101,10 @@ static bool check_key(struct ccp_reading *r, const struct ccp_yaml *map, size_t 
 			                  what, map->items[before]->line);
 	if (lists(keys->known, key->text))
 		return true;
-	if (lists(keys->only_zero, key->text)) {
-		if (is_zero(r, map, key->text))
-			return true;
-	} else if (!lists(keys->unsupported, key->text)) {
+	if (!lists(keys->only_zero, key->text))
 		return refuse_unknown(r, key, what, keys);
-	}
-	return CCP_REFUSE(r, key, "'%s' in %s is not supported by this version", key->text, what);
+	return is_zero(r, map, key->text) ||
+	       CCP_REFUSE(r, key, "'%s' in %s is not supported by this version", key->text, what);
 }
 
 bool ccp_check_keys(struct ccp_reading *r, const struct ccp_yaml *map, const char *what,

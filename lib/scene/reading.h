@@ -6,7 +6,13 @@
 #include "scene/params.h"
 
 struct ccp_material {
-	double density, friction;
+	double density;
+	struct ccp_surface surface;
+};
+
+struct ccp_material_pair {
+	struct ccp_pair materials;
+	struct ccp_surface surface;
 };
 
 struct ccp_reading {
@@ -17,6 +23,12 @@ struct ccp_reading {
 	struct ccp_names material_names;
 	struct ccp_material *materials; /* the scene's, then one for whatever names none */
 	bool spare_material_used;
+	struct ccp_material_pair *pairs;
+	size_t pair_count;
+	struct ccp_shape *shapes;
+	struct ccp_shape_source *shape_sources;
+	size_t shape_count, shape_capacity, source_capacity;
+	struct ccp_names *warnings;
 	struct ccp_frame *frame;
 	struct ccp_error *err;
 };
@@ -25,11 +37,14 @@ void ccp_scene_error(struct ccp_reading *r, const struct ccp_yaml *node, const c
 	CCP_PRINTF(3, 4);
 #define CCP_REFUSE(r, node, ...) (ccp_scene_error(r, node, __VA_ARGS__), false)
 
+/* False only if memory is short. */
+bool ccp_scene_warn(struct ccp_reading *r, const struct ccp_yaml *node, const char *format, ...)
+	CCP_PRINTF(3, 4);
+
 /* Lists of keys end with NULL, and may be NULL. */
 struct ccp_keys {
 	const char *const *known;
 	const char *const *required;
-	const char *const *unsupported;
 	const char *const *only_zero; /* unsupported unless 0 or empty */
 };
 
@@ -53,6 +68,12 @@ bool ccp_get_direction(struct ccp_reading *r, const struct ccp_yaml *map, const 
                        vec3 *value);
 bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_yaml *map, quat *value);
 
+/* The map must have the key. Use free() on the path, which is relative to the scene. */
+bool ccp_get_path(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, char **path);
+
+bool ccp_read_vector(struct ccp_reading *r, const struct ccp_yaml *node, const char *what,
+                     vec3 *value);
+
 /* Reads `{min, max}`, whose max must be the greater along every axis. */
 bool ccp_read_box(struct ccp_reading *r, const struct ccp_yaml *map, const char *what, vec3 *min,
                   vec3 *max);
@@ -63,6 +84,7 @@ bool ccp_make_unit(quat *q);
 /* The parts of a scene, in the order in which they are read. `node` may be NULL. */
 bool ccp_read_settings(struct ccp_reading *r, const struct ccp_yaml *root);
 bool ccp_read_materials(struct ccp_reading *r, const struct ccp_yaml *node);
+bool ccp_read_pairs(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_read_walls(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_store_materials(struct ccp_reading *r);

@@ -4,7 +4,7 @@
 #include "frame/check.h"
 #include "frame/views.h"
 #include "scene/builtin.h"
-#include "scene/reading.h"
+#include "scene/shapes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,7 @@
 
 static const struct ccp_keys scene_keys = {
 	.known = (const char *const[]){"params", "time_step", "gravity", "model", "seed", "solver",
-                                   "materials", "walls", "bodies", NULL},
+                                   "materials", "pairs", "walls", "bodies", NULL},
 	.required = (const char *const[]){"time_step", NULL},
 	.only_zero = (const char *const[]){"periodic", "joints", "inlets", "outlets", NULL},
 };
@@ -48,6 +48,7 @@ static bool read_scene(struct ccp_reading *r, const struct ccp_yaml *root, char 
 	       ccp_params_read(&r->params, r->file, params, overrides, override_count, r->err) &&
 	       ccp_check_keys(r, root, "the scene", &scene_keys) && read_world(r, root) &&
 	       ccp_read_settings(r, root) && ccp_read_materials(r, ccp_yaml_get(root, "materials")) &&
+	       ccp_read_pairs(r, ccp_yaml_get(root, "pairs")) &&
 	       ccp_read_walls(r, ccp_yaml_get(root, "walls")) &&
 	       ccp_read_bodies(r, ccp_yaml_get(root, "bodies")) && ccp_store_materials(r) &&
 	       store_names(r) && ccp_frame_check(r->frame, r->err) &&
@@ -78,13 +79,14 @@ static char *load_text(const char *scene, struct ccp_error *err)
 }
 
 bool ccp_scene_load(struct ccp_frame *frame, const char *scene, char *const *overrides,
-                    size_t override_count, struct ccp_error *err)
+                    size_t override_count, struct ccp_names *warnings, struct ccp_error *err)
 {
 	char *text = load_text(scene, err);
 	char *directory = directory_of(scene);
 	struct ccp_document document = {0};
 	struct ccp_reading r = {.file = strcmp(scene, "-") == 0 ? "standard input" : scene,
 	                        .directory = directory,
+	                        .warnings = warnings,
 	                        .frame = frame,
 	                        .err = err};
 	/* An earlier error, as from loading, is the one that is kept. */
@@ -95,6 +97,11 @@ bool ccp_scene_load(struct ccp_frame *frame, const char *scene, char *const *ove
 	ccp_names_free(&r.names);
 	ccp_names_free(&r.material_names);
 	free(r.materials);
+	free(r.pairs);
+	for (size_t row = 0; row < r.shape_count; row++)
+		ccp_shape_free(&r.shapes[row]);
+	free(r.shapes);
+	free(r.shape_sources);
 	ccp_document_free(&document);
 	free(directory);
 	free(text);

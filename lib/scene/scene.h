@@ -2,8 +2,9 @@
 #pragma once
 
 #include "frame/frame.h"
+#include "scene/names.h"
 
 /* `scene` is a built-in scene's name, a path, or "-" for standard input. An override is
- * "name=value". `frame` starts from zeros, and is to be freed even on failure. */
+ * "name=value". `frame` and `warnings` start from zeros, and are to be freed even on failure. */
 bool ccp_scene_load(struct ccp_frame *frame, const char *scene, char *const *overrides,
-                    size_t override_count, struct ccp_error *err);
+                    size_t override_count, struct ccp_names *warnings, struct ccp_error *err);

@@ -3,6 +3,7 @@
 #include "formats/body_table.h"
 #include "scene/reading.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static bool read_real(struct ccp_reading *r, struct ccp_yaml *node, const char *key, double *value)
@@ -67,6 +68,17 @@ bool ccp_get_text(struct ccp_reading *r, const struct ccp_yaml *map, const char 
 	return true;
 }
 
+bool ccp_get_path(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, char **path)
+{
+	const char *name = "";
+	if (!ccp_get_text(r, map, key, &name))
+		return false;
+	if (asprintf(path, "%s%s", name[0] == '/' ? "" : r->directory, name) >= 0)
+		return true;
+	*path = NULL;
+	return CCP_FAIL_MEMORY(r->err);
+}
+
 static bool read_reals(struct ccp_reading *r, const struct ccp_yaml *node, const char *key,
                        size_t count, double *values)
 {
@@ -79,16 +91,20 @@ static bool read_reals(struct ccp_reading *r, const struct ccp_yaml *node, const
 	return true;
 }
 
-bool ccp_get_vector(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, vec3 *value)
+bool ccp_read_vector(struct ccp_reading *r, const struct ccp_yaml *node, const char *what,
+                     vec3 *value)
 {
-	const struct ccp_yaml *node = ccp_yaml_get(map, key);
 	double v[3] = {0};
-	if (!node)
-		return true;
-	if (!read_reals(r, node, key, 3, v))
+	if (!read_reals(r, node, what, 3, v))
 		return false;
 	*value = vec_of(v[0], v[1], v[2]);
 	return true;
+}
+
+bool ccp_get_vector(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, vec3 *value)
+{
+	const struct ccp_yaml *node = ccp_yaml_get(map, key);
+	return !node || ccp_read_vector(r, node, key, value);
 }
 
 bool ccp_make_unit(quat *q)

@@ -1,14 +1,16 @@
 /* The scene's `walls`. */
+#include "base/text.h"
 #include "frame/views.h"
-#include "scene/reading.h"
+#include "scene/shapes.h"
 
 #include <stdio.h>
 
+/* Begins in the order of enum ccp_wall_shape. */
+#define WALL_SHAPE_KEYS "plane", "container", "tube", "funnel", CCP_SHAPE_KEYS
+
 static const struct ccp_keys wall_keys = {
-	.known = (const char *const[]){"name", "material", "position", "orientation", "plane",
-                                   "container", "tube", NULL},
-	.unsupported = (const char *const[]){"sphere", "box", "ellipsoid", "capsule", "cylinder",
-                                         "hull", "compound", "mesh", "funnel", NULL},
+	.known =
+		(const char *const[]){"name", "material", "position", "orientation", WALL_SHAPE_KEYS, NULL},
 	.only_zero = (const char *const[]){"velocity", "angular_velocity", "mass", NULL},
 };
 
@@ -34,32 +36,43 @@ static bool read_tube(struct ccp_reading *r, const struct ccp_yaml *map, union c
 	       ccp_get_real(r, map, "length", CCP_POSITIVE, &size->tube.length);
 }
 
-static const struct {
-	const char *key;
-	bool (*read)(struct ccp_reading *r, const struct ccp_yaml *map, union ccp_wall_size *size);
-} shapes[CCP_WALL_SHAPES] = {
-	[CCP_PLANE] = {"plane", read_plane},
-	[CCP_CONTAINER] = {"container", read_container},
-	[CCP_TUBE] = {"tube", read_tube},
-};
-
-static bool read_shape(struct ccp_reading *r, const struct ccp_yaml *map, int32_t *shape,
-                       union ccp_wall_size *size)
+static bool read_funnel(struct ccp_reading *r, const struct ccp_yaml *map,
+                        union ccp_wall_size *size)
 {
-	*shape = -1;
-	*size = (union ccp_wall_size){{0}};
-	for (int32_t candidate = 0; candidate < CCP_WALL_SHAPES; candidate++) {
-		const struct ccp_yaml *node = ccp_yaml_get(map, shapes[candidate].key);
-		if (!node)
-			continue;
-		if (*shape >= 0)
-			return CCP_REFUSE(r, node, "a wall has one shape, not both %s and %s",
-			                  shapes[*shape].key, shapes[candidate].key);
-		*shape = candidate;
-		if (!shapes[candidate].read(r, node, size))
-			return false;
-	}
-	return *shape >= 0 || CCP_REFUSE(r, map, "a wall needs a shape: plane, container or tube");
+	static const char *const keys[] = {"bottom_radius", "top_radius", "height", NULL};
+	if (!ccp_check_keys(r, map, "a funnel", &(struct ccp_keys){keys, keys}) ||
+	    !ccp_get_real(r, map, "bottom_radius", CCP_NOT_NEGATIVE, &size->funnel.bottom_radius) ||
+	    !ccp_get_real(r, map, "top_radius", CCP_NOT_NEGATIVE, &size->funnel.top_radius) ||
+	    !ccp_get_real(r, map, "height", CCP_POSITIVE, &size->funnel.height))
+		return false;
+	return size->funnel.bottom_radius + size->funnel.top_radius > 0 ||
+	       CCP_REFUSE(r, map, "a funnel's two radii must not both be 0");
+}
+
+static bool read_shape(struct ccp_reading *r, const struct ccp_yaml *map,
+                       const struct ccp_walls *walls, size_t row)
+{
+	static const char *const keys[] = {WALL_SHAPE_KEYS, NULL};
+	static bool (*const readers[CCP_SHAPED])(struct ccp_reading *, const struct ccp_yaml *,
+	                                         union ccp_wall_size *) = {read_plane, read_container,
+	                                                                   read_tube, read_funnel};
+	const char *key = NULL;
+	if (!ccp_shape_key(r, map, "a wall", keys, &key))
+		return false;
+	if (!key)
+		return CCP_REFUSE(
+			r, map,
+			"a wall needs a shape: plane, container, tube, funnel, mesh or a solid such as box");
+	const int index = ccp_name_index(keys, key);
+	walls->shape[row] = index < CCP_SHAPED ? index : CCP_SHAPED;
+	walls->size[row] = (union ccp_wall_size){{0}};
+	if (index < CCP_SHAPED)
+		return readers[index](r, ccp_yaml_get(map, key), &walls->size[row]);
+	int32_t *shape_row = ccp_shape_rows(r, CCP_WALL_SHAPE_ROW, walls->count);
+	if (!shape_row)
+		return false;
+	shape_row[row] = ccp_read_shape(r, map, key, true);
+	return shape_row[row] >= 0;
 }
 
 static bool read_wall(struct ccp_reading *r, const struct ccp_yaml *map,
@@ -72,8 +85,7 @@ static bool read_wall(struct ccp_reading *r, const struct ccp_yaml *map,
 	walls->id[row] = -1 - (int64_t)row;
 	walls->position[row] = vec_of(0, 0, 0);
 	walls->orientation[row] = (quat){.w = 1};
-	if (!ccp_check_keys(r, map, "a wall", &wall_keys) ||
-	    !read_shape(r, map, &walls->shape[row], &walls->size[row]) ||
+	if (!ccp_check_keys(r, map, "a wall", &wall_keys) || !read_shape(r, map, walls, row) ||
 	    !ccp_get_vector(r, map, "position", &walls->position[row]) ||
 	    !ccp_get_orientation(r, map, &walls->orientation[row]) ||
 	    !ccp_get_text(r, map, "name", &name) || !ccp_get_text(r, map, "material", &material))

@@ -81,6 +81,28 @@ static void list_fixed(struct place_state *state, struct ccp_fill *const *fills,
 	}
 }
 
+struct touch place_wall_touch(const struct place_state *state, size_t wall, vec3 local,
+                              double radius, double margin)
+{
+	const struct ccp_walls *walls = &state->walls;
+	return walls->shape[wall] == CCP_FUNNEL
+	           ? place_funnel_touch(&walls->size[wall], local, radius)
+	           : place_shape_touch(&state->shapes, walls->shape_row[wall], local, radius, margin);
+}
+
+struct touch place_body_touch(const struct place_state *state, size_t row, vec3 centre,
+                              double radius, double margin)
+{
+	const struct ccp_bodies *bodies = &state->bodies;
+	const int32_t shape = bodies->shape_row[row];
+	const double shrink = state->shapes.radius[shape] / bodies->radius[row];
+	const vec3 local =
+		quat_rotate(quat_inverse(bodies->orientation[row]), vec_sub(centre, bodies->position[row]));
+	const struct touch touch = place_shape_touch(&state->shapes, shape, vec_scale(local, shrink),
+	                                             radius * shrink, margin * shrink);
+	return (struct touch){quat_rotate(bodies->orientation[row], touch.normal), touch.gap / shrink};
+}
+
 void place_index(struct place_state *state, double unit, double swell)
 {
 	place_grid_clear(&state->moving, swell * unit);
@@ -143,7 +165,8 @@ bool ccp_place(struct ccp_frame *frame, struct ccp_fill *const *fills, size_t co
 	if (count == 0)
 		return true;
 	const int64_t *seed = ccp_get(frame, CCP_WORLD_SEED);
-	struct place_state state = {ccp_bodies_of(frame), ccp_walls_of(frame)};
+	struct place_state state = {ccp_bodies_of(frame), ccp_walls_of(frame),
+	                            ccp_view_of(frame).shapes};
 	state.jobs = ccp_alloc(count, sizeof *state.jobs);
 	state.fixed.rows = ccp_alloc(state.bodies.count, sizeof *state.fixed.rows);
 	const bool placed = state.jobs && state.fixed.rows

@@ -1,4 +1,5 @@
-/* Places spheres at random, without overlap, in time and memory linear in their number. */
+/* Places spheres at random, without overlap, in time and memory linear in their number.
+ * A body of another shape is placed as the sphere around it. */
 #pragma once
 
 #include "frame/frame.h"
@@ -14,7 +15,8 @@ struct ccp_fill {
 /* The rows that a fill needs: what it wants, unless that could never fit. */
 size_t ccp_fill_rows(const struct ccp_fill *fill);
 
-/* Sets the positions of the fills, which come in the order of their rows, clear of the walls and of
- * every other body. The result depends on the frame's seed, and scales with the scene. */
+/* The frame's shapes must have their trees. Sets the positions of the fills, which come in the
+ * order of their rows, clear of the walls and of every other body. The result depends on the
+ * frame's seed, and scales with the scene. */
 bool ccp_place(struct ccp_frame *frame, struct ccp_fill *const *fills, size_t count,
                struct ccp_error *err);

@@ -20,15 +20,16 @@ struct adder {
 	size_t draws, sites;
 };
 
-/* Whether the region is only the square around the tube, whose corners nobody means to fill. */
-static bool is_within_width(const struct ccp_walls *walls, size_t tube, const struct ccp_fill *fill)
+/* Whether the region is only the square around a round wall, whose corners nobody means to fill. */
+static bool is_within_width(const struct ccp_walls *walls, size_t wall, double radius,
+                            const struct ccp_fill *fill)
 {
-	const double limit = walls->size[tube].tube.radius * (1 + PLACE_ROUNDING);
+	const double limit = radius * (1 + PLACE_ROUNDING);
 	for (int corner = 0; corner < 8; corner++) {
 		const vec3 point =
 			vec_of(corner & 1 ? fill->max.x : fill->min.x, corner & 2 ? fill->max.y : fill->min.y,
 		           corner & 4 ? fill->max.z : fill->min.z);
-		const vec3 local = place_in_wall_axes(walls, tube, point);
+		const vec3 local = place_in_wall_axes(walls, wall, point);
 		if (fabs(local.x) > limit || fabs(local.y) > limit)
 			return false;
 	}
@@ -41,19 +42,55 @@ static bool is_beside_tube(const union ccp_wall_size *size, vec3 local)
 	       fabs(local.z) <= tube_half_length(size);
 }
 
-static bool clears_walls(const struct ccp_walls *walls, const struct ccp_fill *fill, vec3 centre)
+static bool is_beside_funnel(const union ccp_wall_size *size, vec3 local)
 {
-	for (size_t w = 0; w < walls->count; w++) {
-		const enum ccp_wall_shape shape = (enum ccp_wall_shape)walls->shape[w];
-		const vec3 local = place_in_wall_axes(walls, w, centre);
-		if (wall_near_faces(shape, &walls->size[w], local, fill->radius) &&
-		    wall_gap(shape, &walls->size[w], local, fill->radius) < -PLACE_ROUNDING * fill->radius)
+	const double up = local.z / size->funnel.height;
+	const double radius = (1 - up) * size->funnel.bottom_radius + up * size->funnel.top_radius;
+	return up >= 0 && up <= 1 && local.x * local.x + local.y * local.y > radius * radius;
+}
+
+static bool clears_wall(const struct place_state *state, size_t wall, const struct ccp_fill *fill,
+                        vec3 centre)
+{
+	const struct ccp_walls *walls = &state->walls;
+	const enum ccp_wall_shape shape = (enum ccp_wall_shape)walls->shape[wall];
+	const union ccp_wall_size *size = &walls->size[wall];
+	const vec3 local = place_in_wall_axes(walls, wall, centre);
+	const double least = -PLACE_ROUNDING * fill->radius;
+	if (shape == CCP_TUBE && is_beside_tube(size, local) &&
+	    is_within_width(walls, wall, size->tube.radius, fill))
+		return false;
+	if (shape == CCP_FUNNEL && is_beside_funnel(size, local) &&
+	    is_within_width(walls, wall, fmax(size->funnel.bottom_radius, size->funnel.top_radius),
+	                    fill))
+		return false;
+	if (shape == CCP_FUNNEL || shape == CCP_SHAPED)
+		return place_wall_touch(state, wall, local, fill->radius, 0).gap >= least;
+	return !wall_near_faces(shape, size, local, fill->radius) ||
+	       wall_gap(shape, size, local, fill->radius) >= least;
+}
+
+struct candidate {
+	const struct place_state *state;
+	vec3 centre;
+	double radius;
+};
+
+/* For a body whose bounding sphere is overlapped. */
+static bool clears_body(void *context, uint32_t row)
+{
+	const struct candidate *c = context;
+	return !ccp_is_sphere(&c->state->bodies, row) &&
+	       place_body_touch(c->state, row, c->centre, c->radius, 0).gap >= 0;
+}
+
+static bool is_site(const struct place_state *state, const struct ccp_fill *fill, vec3 centre)
+{
+	for (size_t wall = 0; wall < state->walls.count; wall++)
+		if (!clears_wall(state, wall, fill, centre))
 			return false;
-		if (shape == CCP_TUBE && is_beside_tube(&walls->size[w], local) &&
-		    is_within_width(walls, w, fill))
-			return false;
-	}
-	return true;
+	struct candidate candidate = {state, centre, fill->radius};
+	return place_fixed_search(&state->fixed, centre, fill->radius, clears_body, &candidate);
 }
 
 /* False once sites have proved too rare. */
@@ -64,8 +101,7 @@ static bool draw_site(struct adder *a, vec3 *site)
 		site->x = ccp_random_between(&job->random, job->low.x, job->high.x);
 		site->y = ccp_random_between(&job->random, job->low.y, job->high.y);
 		site->z = ccp_random_between(&job->random, job->low.z, job->high.z);
-		if (clears_walls(&a->state->walls, job->fill, *site) &&
-		    place_fixed_search(&a->state->fixed, *site, job->fill->radius, NULL, NULL)) {
+		if (is_site(a->state, job->fill, *site)) {
 			a->sites++;
 			return true;
 		}

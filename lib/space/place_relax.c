@@ -68,6 +68,28 @@ static bool find_pairs(struct relaxer *x)
 	return true;
 }
 
+/* The touch is with something that stays put, whose axes `turn` takes into the world's. */
+static void push_from(struct relaxer *x, size_t row, struct touch touch, quat turn)
+{
+	const double radius = x->state->bodies.radius[row];
+	const double depth = PLACE_MARGIN * radius - touch.gap;
+	if (depth <= 0)
+		return;
+	x->overlapping |= touch.gap < -PLACE_ROUNDING * radius;
+	x->strain += depth * depth / (radius * radius);
+	x->push[row] = vec_add_scaled(x->push[row], quat_rotate(turn, touch.normal), depth);
+}
+
+static void push_from_shape(struct relaxer *x, struct ccp_pair pair)
+{
+	const struct ccp_bodies *bodies = &x->state->bodies;
+	const double radius = bodies->radius[pair.a];
+	push_from(
+		x, pair.a,
+		place_body_touch(x->state, pair.b, bodies->position[pair.a], radius, PLACE_MARGIN * radius),
+		(quat){.w = 1});
+}
+
 static void push_pair(struct relaxer *x, struct ccp_pair pair)
 {
 	const struct ccp_bodies *bodies = &x->state->bodies;
@@ -98,18 +120,12 @@ static void push_from_wall(struct relaxer *x, size_t wall, size_t row)
 	const double radius = x->state->bodies.radius[row];
 	const double margin = PLACE_MARGIN * radius;
 	const vec3 local = place_in_wall_axes(walls, wall, x->state->bodies.position[row]);
-	if (!wall_near_faces(shape, &walls->size[wall], local, radius + margin))
-		return;
-	for (int face = 0; face < wall_faces(shape); face++) {
-		const struct touch touch = wall_touch(shape, &walls->size[wall], face, local, radius);
-		const double depth = margin - touch.gap;
-		if (depth <= 0)
-			continue;
-		x->overlapping |= touch.gap < -PLACE_ROUNDING * radius;
-		x->strain += depth * depth / (radius * radius);
-		x->push[row] = vec_add_scaled(x->push[row],
-		                              quat_rotate(walls->orientation[wall], touch.normal), depth);
-	}
+	const quat turn = walls->orientation[wall];
+	if (shape == CCP_FUNNEL || shape == CCP_SHAPED)
+		push_from(x, row, place_wall_touch(x->state, wall, local, radius, margin), turn);
+	else if (wall_near_faces(shape, &walls->size[wall], local, radius + margin))
+		for (int face = 0; face < wall_faces(shape); face++)
+			push_from(x, row, wall_touch(shape, &walls->size[wall], face, local, radius), turn);
 }
 
 static void find_pushes(struct relaxer *x)
@@ -117,8 +133,13 @@ static void find_pushes(struct relaxer *x)
 	const struct place_grid *moving = &x->state->moving;
 	x->strain = 0;
 	x->overlapping = false;
-	for (size_t i = 0; i < x->pair_count; i++)
-		push_pair(x, x->pairs[i]);
+	for (size_t i = 0; i < x->pair_count; i++) {
+		const struct ccp_pair pair = x->pairs[i];
+		if (ccp_is_sphere(&x->state->bodies, pair.b) || x->moves[pair.b])
+			push_pair(x, pair);
+		else
+			push_from_shape(x, pair);
+	}
 	for (size_t i = 0; i < moving->count; i++)
 		for (size_t wall = 0; wall < x->state->walls.count; wall++)
 			push_from_wall(x, wall, moving->items[i].row);

@@ -6,6 +6,7 @@
 #include "space/place.h"
 #include "space/place_fixed.h"
 #include "space/place_grid.h"
+#include "space/place_shape.h"
 
 /* Of the radius: rounding must not refuse a sphere that exactly fits its region or its walls. */
 #define PLACE_ROUNDING 1e-9
@@ -24,11 +25,19 @@ struct place_job {
 struct place_state {
 	struct ccp_bodies bodies;
 	struct ccp_walls walls;
+	struct ccp_shapes shapes;
 	struct place_job *jobs;   /* by falling radius */
 	size_t started;           /* the jobs that have begun */
 	struct place_fixed fixed; /* the bodies of no fill that are near one */
 	struct place_grid moving;
 };
+
+/* As place_shape_touch: with a funnel or a shaped wall, in its axes, and with a body that is no
+ * sphere, in the world's. */
+struct touch place_wall_touch(const struct place_state *state, size_t wall, vec3 local,
+                              double radius, double margin);
+struct touch place_body_touch(const struct place_state *state, size_t row, vec3 centre,
+                              double radius, double margin);
 
 /* Refills the grid, with every radius times `swell`. No job may be much smaller than `unit`. */
 void place_index(struct place_state *state, double unit, double swell);

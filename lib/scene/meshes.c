@@ -1,0 +1,218 @@
+/* Shapes from points and from mesh files: hulls, walls of triangles, and concave solids. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "formats/mesh_file.h"
+#include "scene/shapes.h"
+#include "solid/concave.h"
+
+#include <stdlib.h>
+
+enum method { DECOMPOSE, SPHERES, OBJECTS };
+static const char *const methods[] = {"decompose", "spheres", "objects", NULL};
+
+struct loaded {
+	const struct ccp_yaml *name; /* in the scene */
+	char *path;
+	struct ccp_mesh_file file;
+};
+
+static void unload(struct loaded *m)
+{
+	free(m->path);
+	ccp_mesh_file_free(&m->file);
+}
+
+static bool locate(struct ccp_reading *r, const struct ccp_yaml *node)
+{
+	ccp_error_prefix(r->err, "%s:%u", r->file, node->line);
+	return false;
+}
+
+static bool blame_file(struct ccp_reading *r, const struct loaded *m)
+{
+	ccp_error_prefix(r->err, "%s", m->path);
+	return locate(r, m->name);
+}
+
+static double diagonal_of(const struct ccp_mesh *mesh)
+{
+	vec3 low = mesh->vertex[mesh->triangle[0].vertex[0]];
+	vec3 high = low;
+	for (size_t t = 0; t < mesh->triangles; t++) {
+		for (int k = 0; k < 3; k++) {
+			low = vec_min(low, mesh->vertex[mesh->triangle[t].vertex[k]]);
+			high = vec_max(high, mesh->vertex[mesh->triangle[t].vertex[k]]);
+		}
+	}
+	return vec_length(vec_sub(high, low));
+}
+
+static bool load(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_shape_source *source,
+                 struct loaded *m)
+{
+	double scale = 1;
+	m->name = ccp_yaml_get(map, "file");
+	if (!ccp_get_real(r, map, "scale", CCP_POSITIVE, &scale) ||
+	    !ccp_get_path(r, map, "file", &m->path))
+		return false;
+	if (!ccp_mesh_file_read(&m->file, m->path, r->err))
+		return locate(r, m->name);
+	struct ccp_mesh *mesh = &m->file.mesh;
+	for (size_t v = 0; v < mesh->vertices; v++)
+		mesh->vertex[v] = vec_scale(mesh->vertex[v], scale);
+	const double size = diagonal_of(mesh);
+	if (!(size > 1e-60 && size < 1e60))
+		return CCP_REFUSE(r, m->name, "%s: the mesh's size, %g, is out of range", m->path, size);
+	if (size > source->file_size) {
+		source->file = m->name;
+		source->file_size = size;
+	}
+	return true;
+}
+
+/* Welding alone is no news: an STL file repeats every corner. */
+static bool repair(struct ccp_reading *r, const struct ccp_yaml *map, struct loaded *m)
+{
+	double weld = 1e-6;
+	struct ccp_repairs done = {0};
+	if (!ccp_get_real(r, map, "weld", CCP_NOT_NEGATIVE, &weld))
+		return false;
+	if (weld >= 1)
+		return CCP_REFUSE(r, ccp_yaml_get(map, "weld"),
+		                  "weld is a share of the mesh's size and must be below 1, not %g", weld);
+	if (!ccp_mesh_repair(&m->file.mesh, weld, &done))
+		return CCP_FAIL_MEMORY(r->err);
+	if (m->file.mesh.triangles == 0)
+		return CCP_REFUSE(r, m->name, "%s: no triangle has any area, with weld %g", m->path, weld);
+	return done.duplicates + done.slivers == 0 ||
+	       ccp_scene_warn(r, m->name,
+	                      "%s: removed %zu duplicate triangle%s and %zu sliver%s; %zu left",
+	                      m->path, done.duplicates, done.duplicates == 1 ? "" : "s", done.slivers,
+	                      done.slivers == 1 ? "" : "s", m->file.mesh.triangles);
+}
+
+bool ccp_read_wall_mesh(struct ccp_reading *r, const struct ccp_yaml *node,
+                        struct ccp_shape_source *source, struct ccp_shape *shape)
+{
+	static const char *const keys[] = {"file", "scale", "weld", NULL};
+	static const char *const required[] = {"file", NULL};
+	struct loaded m = {0};
+	const bool read =
+		ccp_check_keys(r, node, "a wall's mesh", &(struct ccp_keys){keys, required}) &&
+		load(r, node, source, &m) && repair(r, node, &m);
+	shape->mesh = m.file.mesh;
+	m.file.mesh = (struct ccp_mesh){0};
+	unload(&m);
+	return read;
+}
+
+static bool add_hull(struct ccp_shape *shape, const vec3 *points, size_t count,
+                     struct ccp_error *err)
+{
+	struct ccp_hull hull = {0};
+	bool added = ccp_hull_make(&hull, points, count, err);
+	if (added) {
+		const struct ccp_mass mass = ccp_mass_of_hull(&hull);
+		ccp_mass_add(&shape->mass, &mass);
+		added = ccp_shape_add_hull(shape, &hull) || CCP_FAIL_MEMORY(err);
+	}
+	ccp_hull_free(&hull);
+	return added;
+}
+
+static bool add_hull_of_triangles(struct ccp_shape *shape, const struct ccp_mesh *mesh,
+                                  size_t begin, size_t end, struct ccp_error *err)
+{
+	const size_t count = 3 * (end - begin);
+	vec3 *points = ccp_alloc(count, sizeof *points);
+	if (!points)
+		return CCP_FAIL_MEMORY(err);
+	for (size_t i = 0; i < count; i++)
+		points[i] = mesh->vertex[mesh->triangle[begin + i / 3].vertex[i % 3]];
+	const bool added = add_hull(shape, points, count, err);
+	free(points);
+	return added;
+}
+
+static bool read_points(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_shape *shape)
+{
+	const struct ccp_yaml *list = ccp_yaml_get(map, "points");
+	double scale = 1;
+	if (!ccp_check_list(r, list, "points") || !ccp_get_real(r, map, "scale", CCP_POSITIVE, &scale))
+		return false;
+	vec3 *points = ccp_alloc(list->count, sizeof *points);
+	bool read = points || CCP_FAIL_MEMORY(r->err);
+	for (size_t i = 0; read && i < list->count; i++) {
+		vec3 point = {0, 0, 0};
+		read = ccp_read_vector(r, list->items[i], "each point", &point);
+		points[i] = vec_scale(point, scale);
+	}
+	read = read && (add_hull(shape, points, list->count, r->err) || locate(r, list));
+	free(points);
+	return read;
+}
+
+bool ccp_read_hull(struct ccp_reading *r, const struct ccp_yaml *node,
+                   struct ccp_shape_source *source, struct ccp_shape *shape)
+{
+	static const char *const keys[] = {"points", "file", "scale", NULL};
+	if (!ccp_check_keys(r, node, "a hull", &(struct ccp_keys){keys}))
+		return false;
+	if (!ccp_yaml_get(node, "points") == !ccp_yaml_get(node, "file"))
+		return CCP_REFUSE(r, node, "a hull needs either 'points' or 'file'");
+	if (ccp_yaml_get(node, "points"))
+		return read_points(r, node, shape);
+	struct loaded m = {0};
+	const bool read =
+		load(r, node, source, &m) &&
+		(add_hull_of_triangles(shape, &m.file.mesh, 0, m.file.mesh.triangles, r->err) ||
+	     blame_file(r, &m));
+	unload(&m);
+	return read;
+}
+
+static bool add_objects(struct ccp_reading *r, const struct loaded *m, struct ccp_shape *shape)
+{
+	const size_t *start = m->file.object_start;
+	for (size_t i = 0; i < m->file.objects; i++) {
+		if (!add_hull_of_triangles(shape, &m->file.mesh, start[i], start[i + 1], r->err)) {
+			ccp_error_prefix(r->err, "object %zu", i + 1);
+			return blame_file(r, m);
+		}
+	}
+	return true;
+}
+
+static bool read_method(struct ccp_reading *r, const struct ccp_yaml *map, enum method *method)
+{
+	static const char *const not_for_objects[] = {"weld", "error", "max_parts"};
+	const char *name = methods[DECOMPOSE];
+	if (!ccp_get_text(r, map, "method", &name))
+		return false;
+	const int index = ccp_name_index(methods, name);
+	if (index < 0)
+		return CCP_REFUSE(r, ccp_yaml_get(map, "method"),
+		                  "method must be decompose, spheres or objects, not '%.80s'", name);
+	*method = (enum method)index;
+	for (size_t k = 0; *method == OBJECTS && k < CCP_COUNT(not_for_objects); k++)
+		if (ccp_yaml_get(map, not_for_objects[k]))
+			return CCP_REFUSE(r, ccp_yaml_get(map, not_for_objects[k]),
+			                  "method objects takes no '%s'", not_for_objects[k]);
+	return true;
+}
+
+bool ccp_read_solid_mesh(struct ccp_reading *r, const struct ccp_yaml *node,
+                         struct ccp_shape_source *source, struct ccp_shape *shape)
+{
+	static const char *const keys[] = {"file",  "scale",     "weld", "method",
+	                                   "error", "max_parts", NULL};
+	static const char *const required[] = {"file", NULL};
+	enum method method = DECOMPOSE;
+	struct loaded m = {0};
+	const bool read =
+		ccp_check_keys(r, node, "a mesh", &(struct ccp_keys){keys, required}) &&
+		read_method(r, node, &method) && load(r, node, source, &m) &&
+		(method == OBJECTS ? add_objects(r, &m, shape) : CCP_REFUSE(r, node, "this version takes only method objects"));
+	unload(&m);
+	return read;
+}

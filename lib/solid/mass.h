@@ -1,0 +1,28 @@
+/* Exact mass properties of uniform solids, at a density of one. */
+#pragma once
+
+#include "solid/hull.h"
+#include "solid/mesh.h"
+
+/* Zeros are the empty solid. */
+struct ccp_mass {
+	double volume;
+	vec3 centre;
+	double spread[3][3]; /* the mean of x xᵀ about the centre */
+};
+
+/* Of any kind of part but a hull. */
+struct ccp_mass ccp_mass_of_primitive(enum ccp_part_kind kind, vec3 size);
+struct ccp_mass ccp_mass_of_hull(const struct ccp_hull *hull);
+
+/* The mesh must be closed, and wound anticlockwise as seen from outside. */
+struct ccp_mass ccp_mass_of_mesh(const struct ccp_mesh *mesh);
+
+/* Turned about the origin, and then moved. */
+struct ccp_mass ccp_mass_moved(const struct ccp_mass *mass, quat turn, vec3 shift);
+
+/* What the two share counts twice. */
+void ccp_mass_add(struct ccp_mass *sum, const struct ccp_mass *part);
+
+/* The principal moments over the mass, and what turns their axes into the solid's. */
+void ccp_mass_principal(const struct ccp_mass *mass, vec3 *moments, quat *axes);
