@@ -15,7 +15,7 @@ from judge import count_overlapping_pairs
 from process import call
 from report import at_most
 
-FRACTION = 0.1  # gives about the paper's contacts a sphere
+FRACTION = 0.1  # of the cube that the spheres' volumes sum to
 SIZE_RATIO = 4
 PLANTED = 0.02  # the share of the spheres that is placed for each rare case
 BARELY = 1e-6  # of the sum of the radii
@@ -52,7 +52,8 @@ def make_spheres(count: int, seed: int) -> tuple[Array, Keys]:
     radius = RADIUS * SIZE_RATIO ** -random.random(count)
     side = (4 / 3 * np.pi * np.sum(radius**3) / FRACTION) ** (1 / 3)
     centre = random.uniform(0, side, (count, 3))
-    touching, missing, inside = random.permutation(count)[:6 * int(PLANTED * count)].reshape(3, 2, -1)
+    planted = random.permutation(count)[:6 * int(PLANTED * count)]
+    touching, missing, inside = planted.reshape(3, 2, -1)
     hair = BARELY * 10 ** random.uniform(-4, -0.1, touching.shape[1])
     for (a, b), distance in (
             (touching, radius[touching].sum(axis=0) * (1 - hair)),

@@ -14,7 +14,8 @@ from stones import Start
 CHRONO = "omega=1.4 warmfactor=0.9 envelope=2e-4 fat=3e-4 breaking=2e-4 recovery=0.6"
 CHRONO_ORDINARY = f"iters=20 {CHRONO}"
 CHRONO_FINE = f"iters=100 {CHRONO}"
-CHRONO_GRAVEL = ""
+CHRONO_GRAVEL = ("solver=psor omega=1 warmfactor=1 envelope=5e-5 margin=5e-6 fat=3e-4 "
+                 "breaking=2e-4 recovery=0.6 unit=1000 boxes=1")
 
 YOUNG, POISSON, RESTITUTION, RAYLEIGH_SHARE, SKIN = 3e8, 0.3, 0.051, 0.3, 0.002
 LIGGGHTS = (f"young={YOUNG:g} poisson={POISSON} restitution={RESTITUTION} "

@@ -16,8 +16,8 @@ from report import at_least
 from sediment import percent
 
 OURS = ("", "--model ccp")  # the second is Chrono's model
-ITERATIONS = (10, 15, 20, 30, 45, 70, 100)
-HEIGHT_TOLERANCE = 0.1
+ITERATIONS = (6, 8, 10, 15, 20, 30, 50, 100)
+HEIGHT_TOLERANCE = 0.2  # a loose solve packs about a tenth lower
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Run:
     name: str
     samples: list[float]
     bed: Bed
+    may_jitter: bool = False
 
     def seconds(self) -> float:
         return statistics.median(self.samples)
@@ -32,7 +33,7 @@ class Run:
     def is_ordinary(self) -> bool:
         return (self.bed.escaped == 0 and self.bed.mean_overlap <= ORDINARY.mean_overlap
                 and self.bed.max_overlap <= ORDINARY.max_overlap
-                and self.bed.rms_speed <= MOST_RMS_SPEED)
+                and (self.may_jitter or self.bed.rms_speed <= MOST_RMS_SPEED))
 
 
 def judge_state(start: stones.Start, state: Array) -> Bed:
@@ -60,7 +61,7 @@ def run_chrono(bench: Bench, start: stones.Start, program: Path) -> list[Run]:
         seconds = engines.chrono_gravel(program, f"iters={iterations} {engines.CHRONO_GRAVEL}",
                                         start, table, final, STEPS)
         runs.append(Run(f"Chrono, {iterations} iterations", [seconds],
-                        judge_state(start, read_columns(final, STATE))))
+                        judge_state(start, read_columns(final, STATE)), may_jitter=True))
         if runs[-1].is_ordinary():
             break
     return runs
@@ -83,7 +84,8 @@ def report_runs(bench: Bench, count: int, runs: list[Run]) -> None:
         "Gravel",
         f"{count:,} boxes and hulls, {STEPS} steps, one thread. Our time is the median wall time "
         "of the whole process; Chrono's is that of its stepping loop, run once. Overlaps are "
-        "between the true polytopes, in bounding radii.\n\n"
+        "between the true polytopes, in bounding radii. Only we must be at rest to be "
+        "ordinary.\n\n"
         f"- Chrono: warm starts, `{engines.CHRONO_GRAVEL}`",
         ("engine", "seconds", "overlaps", "mean overlap", "worst overlap", "mean z (m)",
          "rms speed (m/s)", "escaped", "ordinary"),
