@@ -121,7 +121,7 @@ def report_errors(bench: Bench, spheres: Array, both: Keys, errors: Array, missi
 
 def measure(bench: Bench) -> None:
     spheres, misses = make_spheres(bench.size(1_000_000, 5000), bench.seed)
-    table, start = starts.write(bench.work / "bullet", list(map(tuple, spheres.tolist())), "cloud",
+    table, start = starts.write(bench.work / "bullet", spheres.tolist(), "cloud",
                                 f"least_radius={RADIUS / SIZE_RATIO}")
     ours, expected = our_contacts(start), count_overlapping_pairs(spheres)
     title = f"contacts of {len(spheres):,} spheres"
