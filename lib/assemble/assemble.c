@@ -1,27 +1,20 @@
 #include "assemble/assemble.h"
 
 #include "assemble/rows.h"
-#include "base/memory.h"
-#include "frame/ids.h"
+#include "backend/kernels/assembling.h"
+#include "backend/site.h"
 #include "frame/settings.h"
 #include "frame/stage.h"
-#include "physics/inertia.h"
-#include "physics/motion.h"
 #include "sparse/pose.h"
-
-#include <stdlib.h>
 
 enum { SPAN = 1024 };
 
-static struct ccp_side *make_sides(const struct ccp_frame *frame)
+static void make_sides(const struct ccp_frame *frame, struct ccp_side *sides)
 {
 	const struct ccp_world world = ccp_world_of(frame);
 	const struct ccp_bodies bodies = ccp_bodies_of(frame);
 	const struct ccp_walls walls = ccp_walls_of(frame);
 	const double *friction = ccp_get(frame, CCP_MATERIAL_FRICTION);
-	struct ccp_side *sides = ccp_alloc(bodies.count + walls.count, sizeof *sides);
-	if (!sides)
-		return NULL;
 #pragma omp parallel for firstprivate(world, bodies) if (bodies.count > 4096)
 	for (size_t i = 0; i < bodies.count; i++)
 		sides[i] = (struct ccp_side){
@@ -29,14 +22,15 @@ static struct ccp_side *make_sides(const struct ccp_frame *frame)
 			vec_scale(bodies.spin[i], bodies.radius[i]), friction[bodies.material[i]]};
 	for (size_t w = 0; w < walls.count; w++)
 		sides[bodies.count + w] = (struct ccp_side){.friction = friction[walls.material[w]]};
-	return sides;
 }
 
-static bool add_columns(struct ccp_frame *frame, bool post, struct ccp_error *err)
+static void add_columns(struct ccp_site *site, bool post)
 {
-	return ccp_add(frame, CCP_CONTACT_R, err) && ccp_add(frame, CCP_CONTACT_ARM, err) &&
-	       ccp_add(frame, CCP_CONTACT_FRICTION, err) &&
-	       (!post || ccp_add(frame, CCP_CONTACT_POST_R, err));
+	ccp_site_add(site, CCP_CONTACT_R);
+	ccp_site_add(site, CCP_CONTACT_ARM);
+	ccp_site_add(site, CCP_CONTACT_FRICTION);
+	if (post)
+		ccp_site_add(site, CCP_CONTACT_POST_R);
 }
 
 static bool make_explicit(struct ccp_frame *frame, struct ccp_device *device, struct ccp_error *err)
@@ -51,19 +45,19 @@ static bool make_explicit(struct ccp_frame *frame, struct ccp_device *device, st
 	return ok;
 }
 
-static bool assemble_on_host(struct ccp_frame *frame, const struct stabiliser *stabiliser,
-                             struct ccp_error *err)
+static void assemble_spheres_on_host(struct ccp_site *site, const struct stabiliser *stabiliser)
 {
-	const struct ccp_pair *rows = ccp_contact_rows(frame, err);
-	if (!rows || !add_columns(frame, stabiliser->kind == CCP_POST, err))
-		return false;
-	struct ccp_side *sides = make_sides(frame);
+	const struct ccp_frame *frame = site->frame;
+	add_columns(site, stabiliser->kind == CCP_POST);
+	struct ccp_side *sides = ccp_site_take(
+		site, ccp_rows(frame, CCP_BODIES) + ccp_rows(frame, CCP_WALLS), sizeof *sides);
 	if (!sides)
-		return CCP_FAIL_MEMORY(err);
+		return;
+	make_sides(frame, sides);
 	const struct ccp_assembler s = {
 		.stabiliser = *stabiliser,
 		.contacts = ccp_contacts_of(frame),
-		.rows = rows,
+		.rows = ccp_get(frame, CCP_CONTACT_ROWS),
 		.sides = sides,
 		.post_r = ccp_get(frame, CCP_CONTACT_POST_R),
 	};
@@ -71,8 +65,58 @@ static bool assemble_on_host(struct ccp_frame *frame, const struct stabiliser *s
 	CCP_PARALLEL_FOR(s.contacts.count)
 	for (size_t i = 0; i < ccp_span_count(s.contacts.count, SPAN); i++)
 		assemble(&s, ccp_span_at(i, s.contacts.count, SPAN));
-	free(sides);
-	return true;
+}
+
+/* Cohesion is a force on the bodies, so the contacts' cones stay as they are. */
+static void add_cohesion(struct ccp_site *site, struct ccp_assembling *k)
+{
+	const size_t count = k->v.contacts.count;
+	ccp_site_add(site, CCP_CONTACT_PULL);
+	ccp_site_add(site, CCP_BODY_EXTRA_VELOCITY);
+	ccp_site_add(site, CCP_BODY_EXTRA_SPIN);
+	k->v = ccp_site_view(site);
+	k->members = ccp_site_take(site, 2 * count, sizeof *k->members);
+	ccp_site_run(site, CCP_KERNEL_key_members, count, k);
+	ccp_site_sort(site, k->members, 2 * count);
+	ccp_site_run(site, CCP_KERNEL_pull, count, k);
+	ccp_site_run(site, CCP_KERNEL_gather_pulls, k->v.bodies.count, k);
+}
+
+static void assemble_anything(struct ccp_site *site, struct ccp_assembling *k, bool deep)
+{
+	add_columns(site, deep || k->stabiliser.kind == CCP_POST);
+	if (ccp_get(site->frame, CCP_MATERIAL_RESTITUTION))
+		ccp_site_add(site, CCP_CONTACT_RESTITUTION);
+	if (ccp_has_rolling(site->frame))
+		ccp_site_add(site, CCP_CONTACT_RESISTANCE);
+	if (ccp_get(site->frame, CCP_MATERIAL_COHESION))
+		add_cohesion(site, k);
+	k->v = ccp_site_view(site);
+	ccp_site_run(site, CCP_KERNEL_assemble_contact, k->v.contacts.count, k);
+}
+
+/* Whether it has only spheres, with friction that mixes by the rule. */
+static bool is_plain(const struct ccp_view *v)
+{
+	const struct ccp_materials *m = &v->materials;
+	return !(v->bodies.shape_row || m->pairs || m->restitution || m->rolling || m->spinning ||
+	         m->cohesion);
+}
+
+static bool assemble(struct ccp_frame *frame, struct ccp_device *device,
+                     const struct stabiliser *stabiliser, struct ccp_error *err)
+{
+	struct ccp_site site = ccp_site_open(frame, device, err);
+	struct ccp_assembling k = {ccp_site_view(&site), *stabiliser};
+	const bool deep = stabiliser->kind == CCP_GENTLE &&
+	                  ccp_site_sum(&site, CCP_KERNEL_count_deep, k.v.contacts.count, &k).sum[0] > 0;
+	if (deep || !is_plain(&k.v))
+		assemble_anything(&site, &k, deep);
+	else if (!site.module)
+		assemble_spheres_on_host(&site, stabiliser);
+	else if (ccp_site_ok(&site))
+		site.module->assemble(site.state, stabiliser);
+	return ccp_site_close(&site);
 }
 
 bool ccp_assemble(struct ccp_frame *frame, struct ccp_device *device,
@@ -85,9 +129,8 @@ bool ccp_assemble(struct ccp_frame *frame, struct ccp_device *device,
 	const struct stabiliser stabiliser = {(enum ccp_stabilisation)settled.stabilisation,
 	                                      settled.push_out, settled.recovery_speed,
 	                                      1 / ccp_world_of(frame).time_step};
-	const bool ok = device->module ? ccp_device_hold(device, frame) &&
-	                                     device->module->assemble(device->state, &stabiliser)
-	                               : assemble_on_host(frame, &stabiliser, err);
+	const bool ok = (!device->module || ccp_device_hold(device, frame)) &&
+	                assemble(frame, device, &stabiliser, err);
 	if (ok)
 		ccp_frame_set_stage(frame, CCP_ASSEMBLED);
 	return ok && (!settled.explicit_n || make_explicit(frame, device, err));

@@ -5,6 +5,7 @@
  * whose order does not depend on the threads. */
 #pragma once
 
+#include "base/block.h"
 #include "frame/frame.h"
 
 enum ccp_residual { CCP_RESIDUAL_SCALED, CCP_RESIDUAL_FCLIB, CCP_RESIDUAL_HEYN, CCP_RESIDUAL_DE };
@@ -12,20 +13,32 @@ enum ccp_residual { CCP_RESIDUAL_SCALED, CCP_RESIDUAL_FCLIB, CCP_RESIDUAL_HEYN, 
 struct ccp_system;
 struct ccp_machine;
 
+/* How a row takes hold of bodies of any shape. Its velocity is that of b's lever less a's, or if
+ * `turning` is a length, that times their relative angular velocity. Its normal impulse lies
+ * between two bounds, and the rest within `cap` + friction × the normal impulse. */
+struct ccp_coupling {
+	vec3 lever_a;
+	double turning;
+	vec3 lever_b;
+	double cap, lower, upper;
+};
+
 struct ccp_problem {
 	size_t bodies, walls, contacts;
+	size_t cones; /* the contacts proper, which come before any other rows */
 	const double *radius, *mass;
 	const struct ccp_pair *rows;
 	const vec3 *normal, *r;
 	const double *arm;
+	/* In place of the arms, unless all bodies are spheres and all rows cones. A root's rows are the
+	 * angular velocities of a unit of rim velocity: see physics/rigid_contact.h. Walls have zeros.
+	 */
+	const struct ccp_coupling *coupling;
+	const mat3 *root;
 	const double *friction; /* NULL for none */
 	bool coulomb;           /* Coulomb's law, not its convex relaxation */
 	double speed_unit, mass_unit;
-	/* On a device the pointers above are NULL, and this says which of its problems is meant. */
-	struct {
-		void *state;
-		bool frictionless, positions;
-	} resident;
+	void *resident; /* the state of the device that those arrays are on; NULL on the host */
 	/* What the general back end solves, and where. Of the above it needs only the units, and the
 	 * normals unless impulses are to stay in the contacts' axes. */
 	struct {
@@ -81,11 +94,10 @@ struct ccp_measure {
 	double residual;        /* in the frame's units, if the problem asks for another than scaled */
 };
 
-/* In the frame's own units. The velocities are the changes that the impulses cause. A device
- * keeps all but the measure to itself. */
+/* In the frame's own units, and where the problem is. The velocities are the changes that the
+ * impulses cause. */
 struct ccp_solution {
-	vec3 *impulse;
-	vec3 *velocity, *spin; /* made by `finish`; the caller frees them */
+	vec3 *impulse, *velocity, *spin;
 	struct ccp_measure measure;
 };
 
@@ -126,6 +138,6 @@ struct ccp_backend {
 	bool (*finish)(void *device, int iterate, struct ccp_solution *solution);
 };
 
-/* The tuned one takes spheres and round cones. The general one takes any struct ccp_system, in
+/* The tuned one takes round cones. The general one takes any struct ccp_system, in
  * double precision, and its device is a struct ccp_algebra. */
 extern const struct ccp_backend ccp_cpu_backend, ccp_general_backend;

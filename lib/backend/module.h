@@ -4,13 +4,13 @@
  * failure may be reported by a later call. After any failure only `load` and `close` may follow. */
 #pragma once
 
-#include "backend/general/pass.h"
+#include "backend/kernels/kernel.h"
 #include "frame/views.h"
 #include "physics/envelope.h"
 #include "physics/stabiliser.h"
 
 /* Raise this with any change to the structures that pass between a tool and a module. */
-enum { CCP_MODULE_VERSION = 2 };
+enum { CCP_MODULE_VERSION = 3 };
 
 struct ccp_module_setup {
 	int threads;         /* for cuda-host */
@@ -58,17 +58,29 @@ struct ccp_module {
 	bool (*fetch_origins)(void *state, enum ccp_table_id table, uint32_t *to);
 	bool (*mark_fetched)(void *state);
 
+	/* The tuned stages, for spheres. */
 	bool (*collide)(void *state);
 	bool (*assemble)(void *state, const struct stabiliser *stabiliser);
-	/* Its problem is the frame's, or after `pose_positions` that of post-stabilisation. */
 	struct ccp_backend solver;
-	/* For the general back end. It needs no frame. */
+	/* For the general back end, and for a site's arrays. It needs no frame. */
 	struct ccp_machine machine;
-	/* Gives the bodies the velocities that the solver has finished with. */
-	bool (*take_velocities)(void *state);
-	bool (*pose_positions)(void *state);
-	bool (*take_correction)(void *state);
-	bool (*integrate)(void *state, bool *tame);
+
+	/* What backend/site.h needs. Pointers are to the device's memory. */
+	bool (*columns)(void *state, void *columns[CCP_FIELDS]);
+	bool (*change)(void *state, enum ccp_field field);
+	bool (*add)(void *state, enum ccp_field field, size_t bytes);
+	bool (*drop)(void *state, enum ccp_field field);
+	bool (*renew_contacts)(void *state, size_t count, const uint32_t *origins);
+	bool (*run)(void *state, enum ccp_kernel kernel, size_t count, const void *arguments,
+	            struct ccp_totals *totals);
+	bool (*sort)(void *state, uint64_t *keys, size_t count);
+	bool (*scan)(void *state, uint32_t *counts, size_t count, size_t *total);
+	/* Puts the bodies in Morton order. */
+	bool (*order)(void *state, uint32_t *new_row);
+	/* From the shoves that bodies start with to their margins, and the sorted links between bodies.
+	 * Those last until the contacts are renewed. */
+	bool (*link)(void *state, float *margin, const uint64_t **links, size_t *count);
+
 	bool (*sum_for_rest)(void *state, struct ccp_rest_sums *sums);
 
 	/* The overlapping pairs, in order, whose lower ball is one of the first `owned`. It needs no

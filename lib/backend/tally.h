@@ -20,9 +20,10 @@ CCP_INLINE struct probe probe_contact(struct tally *tally, const struct contact 
                                       struct triple impulse, struct pair_state state, bool coulomb)
 {
 	const struct triple u = contact_velocity(c, state.motion);
-	const struct metric block = contact_block(c, state.linear, state.rim);
+	const struct metric block = contact_block(c, state);
 	tally->power += triple_dot(impulse, u);
 	tally->work += triple_dot(impulse, c->r);
+	tally->dilation += contact_bound_power(c, u);
 	if (coulomb)
 		tally->dilation += triple_dot(impulse, c->normal) * contact_dilation(c, u);
 	return (struct probe){block, contact_trial(c, impulse, u, block, lane_of(1)),
@@ -33,7 +34,7 @@ CCP_INLINE struct probe probe_contact(struct tally *tally, const struct contact 
 CCP_INLINE void tally_correction(struct tally *tally, struct triple normal, struct triple impulse,
                                  struct metric block, struct triple solved)
 {
-	const lane_mask active = triple_dot(triple_add(impulse, solved), normal) > 0;
+	const lane_mask active = is_loaded(normal, triple_add(impulse, solved));
 	tally->correction += correction_square(block, normal, triple_sub(solved, impulse));
 	tally->active += lane_select(active, lane_of(1), lane_of(0));
 }

@@ -7,7 +7,6 @@
 #include "frame/schema.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool ccp_device_hold(struct ccp_device *device, struct ccp_frame *frame)
 {
@@ -47,29 +46,16 @@ static bool reorder_bodies(const struct ccp_device *device, struct ccp_frame *fr
 	return ok;
 }
 
-static bool carry_column(const struct ccp_column *from, const uint32_t *origins,
-                         struct ccp_table *table, struct ccp_error *err)
-{
-	const struct ccp_column *to = ccp_column_add(table, from->name, from->type, from->width, err);
-	if (!to)
-		return false;
-	const size_t size = ccp_cell_size(from);
-	memset(to->data, 0, table->rows * size);
-	for (size_t row = 0; row < table->rows; row++)
-		if (origins[row] != CCP_NO_ROW)
-			memcpy((char *)to->data + row * size, (char *)from->data + origins[row] * size, size);
-	return true;
-}
-
 static bool renew_contacts(const struct ccp_device *device, struct ccp_frame *frame, size_t rows)
 {
-	struct ccp_table users = ccp_take_user_columns(frame, CCP_CONTACTS);
-	uint32_t *origins = users.count ? fetch_origins(device, CCP_CONTACTS, rows) : NULL;
-	bool ok = (origins || !users.count) && ccp_table_create(frame, CCP_CONTACTS, rows, device->err);
-	for (size_t i = 0; ok && i < users.count; i++)
-		ok = carry_column(&users.columns[i], origins, &frame->tables[CCP_CONTACTS], device->err);
+	const struct ccp_table *table = &frame->tables[CCP_CONTACTS];
+	bool has_users = false;
+	for (size_t i = 0; i < table->count; i++)
+		has_users |= !ccp_column_is_known(CCP_CONTACTS, table->columns[i].name);
+	uint32_t *origins = has_users ? fetch_origins(device, CCP_CONTACTS, rows) : NULL;
+	const bool ok =
+		(origins || !has_users) && ccp_contacts_renew(frame, rows, origins, device->err);
 	free(origins);
-	ccp_table_reset(&users, 0);
 	return ok;
 }
 

@@ -51,7 +51,7 @@ CCP_INLINE void attempt_begin(struct attempt *a, const struct rule *rule, const 
                               bool plain)
 {
 	const struct triple y = triple_add_scaled(from, triple_sub(from, behind), rule->momentum);
-	const struct metric block = contact_block(c, state.linear, state.rim);
+	const struct metric block = contact_block(c, state);
 	const struct metric metric = metric_of(rule, block, plain);
 	a->trial = contact_trial(c, y, contact_velocity(c, state.motion), metric, rule->step);
 	a->lift = cone_lift(c, metric, rule->convex);

@@ -1,5 +1,6 @@
 #include "collide/collide.h"
 
+#include "collide/shaped.h"
 #include "collide/walls.h"
 #include "collide/warm.h"
 #include "frame/runaway.h"
@@ -54,6 +55,8 @@ static bool sort_and_find(struct ccp_frame *frame, struct ccp_device *device,
 static bool collide_on_host(struct ccp_frame *frame, struct ccp_device *device,
                             enum ccp_broad_phase broad_phase, struct ccp_error *err)
 {
+	if (ccp_needs_narrow_phase(frame))
+		return ccp_collide_shaped(frame, device, broad_phase, err);
 	struct ccp_legacy legacy;
 	const bool ok = ccp_legacy_take(&legacy, frame, err) &&
 	                sort_and_find(frame, device, broad_phase, &legacy, err);
@@ -66,10 +69,9 @@ static bool collide_on_device(struct ccp_frame *frame, struct ccp_device *device
 {
 	if (!device->holds && !(ccp_check_runaway(frame, err) && ccp_device_hold(device, frame)))
 		return false;
-	if (device->module->collide(device->state)) {
-		*(double *)ccp_get(frame, CCP_WORLD_IMPULSE_STEP) = ccp_world_of(frame).time_step;
+	if (ccp_needs_narrow_phase(frame) ? ccp_collide_shaped(frame, device, CCP_BROAD_PHASE_GRID, err)
+	                                  : device->module->collide(device->state))
 		return true;
-	}
 	if (!device->may_split || !device->module->ran_out_of_memory(device->state))
 		return false;
 	*err = (struct ccp_error){0};
@@ -95,6 +97,7 @@ bool ccp_collide(struct ccp_frame *frame, struct ccp_device *device,
 	    !(device->module ? collide_on_device(frame, device, err)
 	                     : collide_on_host(frame, device, broad_phase, err)))
 		return false;
+	*(double *)ccp_get(frame, CCP_WORLD_IMPULSE_STEP) = ccp_world_of(frame).time_step;
 	ccp_frame_set_stage(frame, CCP_COLLIDED);
 	return true;
 }

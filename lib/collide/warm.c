@@ -87,7 +87,6 @@ static void carry_impulses(const struct ccp_legacy *shared, const struct heirs *
 		if (c != CCP_NO_ROW)
 			impulse[c] = vec_scale(legacy.impulse[old], factors[swapped]);
 	}
-	*(double *)ccp_get(frame, CCP_WORLD_IMPULSE_STEP) = world.time_step;
 }
 
 static bool carry_column(const struct ccp_legacy *legacy, const struct ccp_column *from,

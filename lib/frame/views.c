@@ -3,6 +3,7 @@
 #include "frame/schema.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct ccp_world ccp_world_of(const struct ccp_frame *frame)
 {
@@ -217,4 +218,29 @@ bool ccp_table_create(struct ccp_frame *frame, enum ccp_table_id table, size_t r
 			return false;
 	}
 	return true;
+}
+
+static bool carry_column(const struct ccp_column *from, const uint32_t *origins,
+                         struct ccp_table *table, struct ccp_error *err)
+{
+	const struct ccp_column *to = ccp_column_add(table, from->name, from->type, from->width, err);
+	if (!to)
+		return false;
+	const size_t size = ccp_cell_size(from);
+	memset(to->data, 0, table->rows * size);
+	for (size_t row = 0; row < table->rows; row++)
+		if (origins[row] != UINT32_MAX)
+			memcpy((char *)to->data + row * size, (char *)from->data + origins[row] * size, size);
+	return true;
+}
+
+bool ccp_contacts_renew(struct ccp_frame *frame, size_t rows, const uint32_t *origins,
+                        struct ccp_error *err)
+{
+	struct ccp_table users = ccp_take_user_columns(frame, CCP_CONTACTS);
+	bool ok = ccp_table_create(frame, CCP_CONTACTS, rows, err);
+	for (size_t i = 0; ok && i < users.count; i++)
+		ok = carry_column(&users.columns[i], origins, &frame->tables[CCP_CONTACTS], err);
+	ccp_table_reset(&users, 0);
+	return ok;
 }

@@ -88,6 +88,11 @@ struct ccp_view ccp_view_of(const struct ccp_frame *frame);
 /* The same over columns that are kept elsewhere. */
 struct ccp_view ccp_view_over(const struct ccp_frame *frame, void *const columns[CCP_FIELDS]);
 
+static inline bool ccp_has_rolling(const struct ccp_frame *frame)
+{
+	return ccp_get(frame, CCP_MATERIAL_ROLLING) || ccp_get(frame, CCP_MATERIAL_SPINNING);
+}
+
 /* False if nothing has been solved yet. */
 bool ccp_outcome_of(const struct ccp_frame *frame, struct ccp_outcome *outcome);
 bool ccp_outcome_record(struct ccp_frame *frame, const struct ccp_outcome *outcome,
@@ -96,6 +101,11 @@ bool ccp_outcome_record(struct ccp_frame *frame, const struct ccp_outcome *outco
 /* Takes a known table out of the frame, and returns what is left of it without the library's
  * columns. */
 struct ccp_table ccp_take_user_columns(struct ccp_frame *frame, enum ccp_table_id table);
+
+/* Restarts the contacts as ccp_table_create does. Users' columns follow `origins`: the old row that
+ * each continues, or UINT32_MAX. It may be NULL if there are no such columns. */
+bool ccp_contacts_renew(struct ccp_frame *frame, size_t rows, const uint32_t *origins,
+                        struct ccp_error *err);
 
 /* Restarts a known table with `rows` uninitialised rows of the columns that it must have at the
  * start of a step. Text columns are left to ccp_add_texts. */

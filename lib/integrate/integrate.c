@@ -1,7 +1,9 @@
 #include "integrate/integrate.h"
 
+#include "backend/site.h"
 #include "base/threads.h"
 #include "frame/runaway.h"
+#include "frame/schema.h"
 #include "frame/stage.h"
 #include "frame/views.h"
 #include "integrate/move.h"
@@ -14,7 +16,7 @@ static double next_time(const struct ccp_frame *frame, double time_step)
 }
 
 /* False if a body may have run away. */
-static bool move_on_host(struct ccp_frame *frame, double h)
+static bool move_spheres_on_host(struct ccp_frame *frame, double h)
 {
 	enum { SPAN = 256 };
 	const struct ccp_bodies bodies = ccp_bodies_of(frame);
@@ -27,6 +29,19 @@ static bool move_on_host(struct ccp_frame *frame, double h)
 	return !runaway;
 }
 
+static bool move_anything(struct ccp_site *site)
+{
+	ccp_site_change(site, CCP_BODY_POSITION);
+	ccp_site_change(site, CCP_BODY_ORIENTATION);
+	ccp_site_change(site, CCP_BODY_SPIN);
+	const struct ccp_view v = ccp_site_view(site);
+	const bool tame = ccp_site_sum(site, CCP_KERNEL_move_body, v.bodies.count, &v).sum[0] == 0;
+	for (enum ccp_field field = 0; site->module && field < CCP_FIELDS; field++)
+		if (ccp_fields[field].since > CCP_AT_START)
+			ccp_site_drop(site, field);
+	return tame;
+}
+
 bool ccp_integrate(struct ccp_frame *frame, struct ccp_device *device, struct ccp_error *err)
 {
 	if (!ccp_frame_rewind(frame, CCP_SOLVED, err))
@@ -35,10 +50,13 @@ bool ccp_integrate(struct ccp_frame *frame, struct ccp_device *device, struct cc
 	if (frame->step == INT64_MAX || !isfinite(next_time(frame, h)))
 		return CCP_FAIL(err, "the clock cannot advance any further");
 
-	bool tame = false;
-	if (!device->module)
-		tame = move_on_host(frame, h);
-	else if (!ccp_device_hold(device, frame) || !device->module->integrate(device->state, &tame))
+	if (device->module && !ccp_device_hold(device, frame))
+		return false;
+	struct ccp_site site = ccp_site_open(frame, device, err);
+	const bool plain =
+		!site.module && !ccp_get(frame, CCP_BODY_SHAPE_ROW) && !ccp_get(frame, CCP_BODY_TURN);
+	const bool tame = plain ? move_spheres_on_host(frame, h) : move_anything(&site);
+	if (!ccp_site_close(&site))
 		return false;
 	if (!tame && !(ccp_device_fetch(device, frame) && ccp_check_runaway(frame, err)))
 		return false;

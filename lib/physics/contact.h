@@ -1,24 +1,17 @@
-/* The arithmetic of a contact between spheres, over the lane type of triple.h.
+/* The arithmetic of a contact, over the lane type of triple.h: between bodies of any shape if the
+ * file defines CCP_RIGID, and otherwise between spheres.
  *
- * Everything is in the world frame, so no tangent basis is needed. A body's spin enters as its rim
- * velocity, radius × angular velocity. */
+ * Everything is in the world frame, so no tangent basis is needed. */
 #pragma once
 
 #include "physics/triple.h"
 
-/* A motion or an impulse of a pair. The linear part is b's less a's, and the rim part their sum. */
-struct twist {
-	struct triple linear, rim;
-};
-
-struct pair_state {
-	struct twist motion;
-	lane linear, rim; /* the sums of 1 / mass, and of radius² / inertia */
-};
-
-struct contact {
-	struct triple normal, r;
-	lane arm, friction;
+/* What a record holds. The two numbers say how the velocities answer a load. */
+struct body_state {
+	struct triple linear;
+	lane lightness;
+	struct triple rim;
+	lane rim_lightness;
 };
 
 /* A diagonal metric on a contact's impulse. */
@@ -38,25 +31,11 @@ CCP_INLINE struct parts parts_of(struct triple vector, struct triple normal)
 	return (struct parts){along, triple_add_scaled(vector, normal, -along)};
 }
 
-/* u = Dᵀv + r: the velocity of b's contact point relative to a's. */
-CCP_INLINE struct triple contact_velocity(const struct contact *c, struct twist motion)
-{
-	return triple_add_scaled(triple_add(motion.linear, c->r), triple_cross(c->normal, motion.rim),
-	                         c->arm);
-}
-
-/* D impulse */
-CCP_INLINE struct twist contact_load(const struct contact *c, struct triple impulse)
-{
-	return (struct twist){impulse, triple_scale(triple_cross(impulse, c->normal), c->arm)};
-}
-
-/* The contact's own block of N, from the pair's sums of 1 / mass and radius² / inertia. */
-CCP_INLINE struct metric contact_block(const struct contact *c, lane linear, lane rim)
-{
-	const lane normal = linear + LANE_TINY;
-	return (struct metric){normal, normal + c->arm * c->arm * rim};
-}
+#ifdef CCP_RIGID
+#include "physics/rigid_contact.h"
+#else
+#include "physics/sphere_contact.h"
+#endif
 
 /* The squared length of an impulse in a metric. */
 CCP_INLINE lane metric_square(struct metric metric, struct triple normal, struct triple impulse)
@@ -80,8 +59,8 @@ CCP_INLINE struct triple cone_return(const struct contact *c, struct parts trial
 	const lane square = triple_dot(trial.tangent, trial.tangent) + LANE_TINY;
 	const lane inverse = lane_rsqrt(square);
 	const lane excess = square * inverse - c->friction * trial.normal;
-	const lane normal = lane_max(lane_max(trial.normal, lane_of(0)), trial.normal + lift * excess);
-	const lane kept = lane_min(c->friction * normal * inverse, lane_of(1));
+	const lane normal = contact_normal_bounded(c, trial.normal, trial.normal + lift * excess);
+	const lane kept = lane_min(contact_radius(c, normal) * inverse, lane_of(1));
 	return triple_add_scaled(triple_scale(c->normal, normal), trial.tangent, kept);
 }
 

@@ -11,6 +11,7 @@ CCP_INLINE lane gap_speed(const struct stabiliser *s, lane gap, lane radius)
 	const lane speed = gap * s->rate;
 	switch (s->kind) {
 	case CCP_SCALED:
+	case CCP_GENTLE:
 		return lane_max(speed, s->push_out * speed);
 	case CCP_CLAMPED:
 		return lane_max(speed, s->recovery_speed > 0 ? lane_of(-s->recovery_speed)

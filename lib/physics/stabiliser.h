@@ -1,7 +1,8 @@
 #pragma once
 
-/* Tasora's three ways to undo overlap. */
-enum ccp_stabilisation { CCP_SCALED, CCP_CLAMPED, CCP_POST };
+/* Tasora's three ways to undo overlap, and ours: scaled, but by positions where that would throw
+ * the bodies. */
+enum ccp_stabilisation { CCP_SCALED, CCP_CLAMPED, CCP_POST, CCP_GENTLE };
 
 struct stabiliser {
 	enum ccp_stabilisation kind;

@@ -6,8 +6,6 @@
 #include "solve/driver.h"
 #include "solve/model.h"
 
-#include <stdlib.h>
-
 /* One accuracy for stepping, and one for all finer tolerances, which thus share a model. */
 static const double COARSE = 0.01, FINE = 1e-9;
 
@@ -19,6 +17,7 @@ static struct ccp_job frictionless_job(const struct ccp_job *job, const struct c
 	return (struct ccp_job){
 		.frame = job->frame,
 		.device = cpu,
+		.site = job->site,
 		.config = {.model = CCP_MODEL_FRICTIONLESS,
 	               .own_solver = &ccp_accelerated,
 	               .facets = job->config.facets,
@@ -39,17 +38,15 @@ bool ccp_fix_bounds(struct ccp_job *job, struct ccp_error *err)
 	const struct ccp_device cpu = {0};
 	struct ccp_job first = frictionless_job(job, &cpu);
 	struct ccp_outcome outcome = {0};
-	struct ccp_solution solution = {.impulse = calloc(job->problem.contacts + 1, sizeof(vec3))};
+	struct ccp_solution solution;
+	vec3 *impulse = ccp_site_take_zeroed(job->site, job->problem.contacts, sizeof *impulse);
 	double *bound = ccp_add(job->frame, imported ? CCP_PROBLEM_BOUND : CCP_CONTACT_BOUND, err);
-	const bool ok = bound && (solution.impulse || CCP_FAIL_MEMORY(err)) &&
-	                ccp_job_pose(&first, err) && ccp_job_run(&first, &solution, &outcome, err);
+	const bool ok = bound && ccp_job_pose(&first) && ccp_job_solution(&first, impulse, &solution) &&
+	                ccp_job_run(&first, &solution, &outcome, err);
 	const double *friction =
 		ccp_get(job->frame, imported ? CCP_PROBLEM_FRICTION : CCP_CONTACT_FRICTION);
 	for (size_t c = 0; ok && c < job->problem.contacts; c++)
 		bound[c] = friction[c] * vec_length(solution.impulse[c]);
 	job->bound = bound;
-	free(solution.impulse);
-	free(solution.velocity);
-	free(solution.spin);
 	return ok;
 }

@@ -4,8 +4,6 @@
 #include "solve/run.h"
 #include "sparse/pose.h"
 
-#include <stdlib.h>
-
 /* Floats reach this residual with room to spare, and hold this ratio of masses. */
 static const double SINGLE_TOLERANCE = 1e-4, SINGLE_MASS_RATIO = 1e5;
 
@@ -60,7 +58,8 @@ static bool run_phases(struct ccp_run *run, struct ccp_solution *solution, struc
 	const bool single = job->config.precision == CCP_PRECISION_SINGLE;
 	const int64_t most = job->config.max_iter;
 	run->may_hand_over = solver == &ccp_accelerated && !single && !job->keeps_to_sweeps &&
-	                     job->config.linear != CCP_LINEAR_CG && !job->problem.resident.state;
+	                     job->config.linear != CCP_LINEAR_CG && !job->problem.resident &&
+	                     job->problem.contacts == job->problem.cones;
 	if (starts_in_single(run)) {
 		if (!ccp_run_phase(run, solver, job->backend, true, limit_after(run, MOST_IN_SINGLE),
 		                   solution, err))
@@ -78,22 +77,12 @@ static bool run_phases(struct ccp_run *run, struct ccp_solution *solution, struc
 	        ccp_run_phase(run, solver, job->backend, false, most, solution, err));
 }
 
-static bool solve_nothing(const struct ccp_problem *problem, struct ccp_solution *solution,
-                          struct ccp_outcome *outcome, struct ccp_error *err)
-{
-	*outcome = (struct ccp_outcome){.converged = true};
-	if (problem->resident.state)
-		return true;
-	solution->velocity = calloc(problem->bodies + 1, sizeof(vec3));
-	solution->spin = calloc(problem->bodies + 1, sizeof(vec3));
-	return (solution->velocity && solution->spin) || CCP_FAIL_MEMORY(err);
-}
-
 bool ccp_job_run(struct ccp_job *job, struct ccp_solution *solution, struct ccp_outcome *outcome,
                  struct ccp_error *err)
 {
+	*outcome = (struct ccp_outcome){.converged = true};
 	if (job->problem.contacts == 0)
-		return solve_nothing(&job->problem, solution, outcome, err);
+		return true;
 	struct ccp_run run = {.job = job};
 	const bool ok = ccp_observer_open(&run.observer, job, &run.scales, err) &&
 	                (job->backend != &ccp_general_backend || ccp_run_need_system(&run, err)) &&

@@ -163,9 +163,9 @@ bool ccp_observe_solution(struct ccp_observer *o, const struct ccp_solution *sol
 		return true;
 	const struct ccp_device *device = o->job->device;
 	const double since = ccp_seconds();
-	if (!solution->impulse &&
-	    !device->module->fetch(device->state, CCP_CONTACT_IMPULSE, o->impulse))
+	const bool resident = o->job->problem.resident;
+	if (resident && !device->module->fetch(device->state, CCP_CONTACT_IMPULSE, o->impulse))
 		return false;
-	take_impulses(o, solution->impulse ? solution->impulse : o->impulse);
+	take_impulses(o, resident ? o->impulse : solution->impulse);
 	return put_row(o, &solution->measure, iteration, products, since, err);
 }

@@ -1,7 +1,8 @@
 /* One problem to solve, and all that is known of it. */
 #pragma once
 
-#include "frame/views.h"
+#include "backend/kernels/posing.h"
+#include "backend/site.h"
 #include "solve/solver.h"
 
 struct ccp_job {
@@ -15,13 +16,22 @@ struct ccp_job {
 	double gravity_speed; /* h |g| */
 	double time_step;
 	struct ccp_history *history; /* or NULL */
+	struct ccp_site *site;
+	struct ccp_posing posing; /* the problem's own arrays */
+	vec3 *impulse;            /* of its rows, from the last step */
 };
 
 /* Whether the tuned back ends cannot take it. */
 bool ccp_job_is_general(const struct ccp_job *job);
 
-/* Sets the back end and the problem, for a frame that is on the host. */
-bool ccp_job_pose(struct ccp_job *job, struct ccp_error *err);
+/* Whether it has rolling or spinning friction. */
+bool ccp_job_rolls(const struct ccp_job *job);
+
+/* Sets the back end and the problem. Both report to the site. */
+bool ccp_job_pose(struct ccp_job *job);
+
+/* Room for a solution around those impulses. With no contacts its velocities are NULL. */
+bool ccp_job_solution(const struct ccp_job *job, vec3 *impulse, struct ccp_solution *solution);
 
 /* The job's problem as a system, with its law and its own r. Free the system in any case. */
 bool ccp_job_system(const struct ccp_job *job, struct ccp_system *system, struct ccp_error *err);

@@ -268,9 +268,6 @@ bool ccp_run_phase(struct ccp_run *run, const struct ccp_solver *solver,
 		.warm = !job->config.cold || run->iterations > 0,
 		.start = solution->impulse,
 	};
-	free(solution->velocity);
-	free(solution->spin);
-	solution->velocity = solution->spin = NULL;
 	run->shortfall = CCP_OUT_OF_ITERATIONS;
 
 	struct ccp_work *work = &run->work;

@@ -35,22 +35,30 @@ CCP_INLINE void impulse_store(real *impulses, size_t slot, struct triple impulse
 	triple_store(impulses + batch_offset(slot, CCP_IMPULSE_REALS), impulse);
 }
 
-enum { AT_R = 3 * CCP_BATCH, AT_ARM = 6 * CCP_BATCH, AT_FRICTION = 7 * CCP_BATCH };
+enum { CONTACT_REALS = sizeof(struct contact) / sizeof(lane) };
+
+union contact_lanes {
+	struct contact contact;
+	lane lanes[CONTACT_REALS];
+};
 
 CCP_INLINE struct contact contact_at(const real *contacts, size_t slot)
 {
-	const real *at = contacts + batch_offset(slot, CCP_CONTACT_REALS);
-	return (struct contact){triple_load(at), triple_load(at + AT_R), lane_load(at + AT_ARM),
-	                        lane_load(at + AT_FRICTION)};
+	const real *at = contacts + batch_offset(slot, CONTACT_REALS);
+	union contact_lanes c;
+	CCP_PRAGMA(GCC unroll 32)
+	for (size_t k = 0; k < CONTACT_REALS; k++)
+		c.lanes[k] = lane_load(at + k * CCP_BATCH);
+	return c.contact;
 }
 
-CCP_INLINE void contact_store(real *contacts, size_t slot, const struct contact *c)
+CCP_INLINE void contact_store(real *contacts, size_t slot, const struct contact *contact)
 {
-	real *at = contacts + batch_offset(slot, CCP_CONTACT_REALS);
-	triple_store(at, c->normal);
-	triple_store(at + AT_R, c->r);
-	lane_store(at + AT_ARM, c->arm);
-	lane_store(at + AT_FRICTION, c->friction);
+	real *at = contacts + batch_offset(slot, CONTACT_REALS);
+	const union contact_lanes c = {*contact};
+	CCP_PRAGMA(GCC unroll 32)
+	for (size_t k = 0; k < CONTACT_REALS; k++)
+		lane_store(at + k * CCP_BATCH, c.lanes[k]);
 }
 
 CCP_INLINE struct ends ends_at(const struct ccp_pair_batch *ends, size_t slot)
@@ -97,16 +105,17 @@ CCP_INLINE struct picks picks_of(const uint32_t *slots)
 	return picks;
 }
 
-/* A contact of the problem, without its r. */
-CCP_INLINE struct contact gather_contact(const struct ccp_problem *problem,
-                                         const struct picks *picks)
+CCP_INLINE lane gather_friction(const struct ccp_problem *problem, const struct picks *picks)
 {
-	return (struct contact){
-		.normal = gather_vecs(problem->normal, picks->index, 1),
-		.arm = gather_reals(problem->arm, picks->index),
-		.friction = problem->friction ? gather_reals(problem->friction, picks->index) : lane_of(0),
-	};
+	return problem->friction ? gather_reals(problem->friction, picks->index) * picks->present
+	                         : lane_of(0);
 }
+
+#ifdef CCP_RIGID
+#include "backend/cpu/rigid_rows.h"
+#else
+#include "backend/cpu/sphere_rows.h"
+#endif
 
 CCP_INLINE struct triple gather_present(const vec3 *from, const struct picks *picks, double unit)
 {

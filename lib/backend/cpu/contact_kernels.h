@@ -1,4 +1,4 @@
-/* The passes over a task's contacts, for single.simd.c and double.simd.c to include. */
+/* The passes over a task's contacts, for each precision and kind of row. */
 #pragma once
 
 #include "backend/cpu/batch.h"
@@ -32,9 +32,9 @@ static void pack_contacts(const struct ccp_layout *layout, size_t task, struct c
 		const struct picks picks = picks_of(layout->schedule.slots + slot);
 		struct contact c = gather_contact(&problem, &picks);
 		c.r = gather_present(problem.r, &picks, problem.speed_unit);
-		c.friction *= picks.present;
-		contact_store(layout->contacts, slot, &c);
 		pack_ends(layout, task, slot, &picks);
+		contact_weigh(&c, gather(layout->iterates[0].records, ends_at(layout->ends, slot)));
+		contact_store(layout->contacts, slot, &c);
 	}
 }
 
@@ -113,7 +113,7 @@ CCP_INLINE void take_impulses(const struct updater *u, size_t slot, bool plain,
 CCP_INLINE void prefetch_ahead(const struct updater *u, size_t slot)
 {
 	const size_t ahead = slot + 2 * (size_t)TILE;
-	lanes_prefetch(u->contacts, ahead, CCP_CONTACT_REALS * sizeof(real));
+	lanes_prefetch(u->contacts, ahead, CONTACT_REALS * sizeof(real));
 	lanes_prefetch(u->from, ahead, CCP_IMPULSE_REALS * sizeof(real));
 	lanes_prefetch(u->behind, ahead, CCP_IMPULSE_REALS * sizeof(real));
 	lanes_prefetch(u->ends, ahead, sizeof(struct ccp_pair));

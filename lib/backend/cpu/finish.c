@@ -70,8 +70,10 @@ static void unscale_velocities(const struct finisher *f)
 	for (size_t i = 0; i < problem->bodies; i++) {
 		const double *record = f->records[i];
 		f->solution->velocity[i] = vec_scale(vec_of(record[0], record[1], record[2]), unit);
-		f->solution->spin[i] =
-			vec_scale(vec_of(record[4], record[5], record[6]), unit / problem->radius[i]);
+		const vec3 rim = vec_of(record[4], record[5], record[6]);
+		f->solution->spin[i] = problem->coupling
+		                           ? vec_scale(mat_apply_transposed(problem->root[i], rim), unit)
+		                           : vec_scale(rim, unit / problem->radius[i]);
 	}
 }
 
@@ -82,7 +84,8 @@ static struct finisher finisher_of(const struct ccp_cpu *cpu, int iterate,
 	return (struct finisher){
 		.layout = &cpu->layout,
 		.doubles = CCP_PICK_ISA(ccp_double_kernels),
-		.finishers = CCP_PICK_ISA(ccp_finishers),
+		.finishers = cpu->layout.problem->coupling ? CCP_PICK_ISA(ccp_rigid_finishers)
+	                                               : CCP_PICK_ISA(ccp_finishers),
 		.impulses = cpu->layout.iterates[iterate].impulses,
 		.single = cpu->kernels->real_size == sizeof(float),
 		.solution = solution,
@@ -109,9 +112,7 @@ bool ccp_cpu_finish(void *device, int iterate, struct ccp_solution *solution)
 
 	struct finisher f = finisher_of(cpu, iterate, solution);
 	struct ccp_measure *parts = ccp_alloc(ccp_span_count(problem->contacts, SPAN), sizeof *parts);
-	solution->velocity = ccp_alloc(problem->bodies, sizeof(vec3));
-	solution->spin = ccp_alloc(problem->bodies, sizeof(vec3));
-	const bool ok = f.records && parts && solution->velocity && solution->spin;
+	const bool ok = f.records && parts;
 	if (ok) {
 		commit(&f);
 		measure(&f, parts);

@@ -20,18 +20,18 @@ struct ccp_layout {
 	struct ccp_pair_batch {
 		uint32_t a[CCP_BATCH], b[CCP_BATCH]; /* handles of records */
 	} * ends;
-	void *contacts; /* eight reals a slot */
+	void *contacts; /* a struct contact a slot */
 	void *shifts;   /* one real a slot, if asked for */
 	struct ccp_iterate iterates[CCP_MOST_ITERATES];
 	void *seen; /* the records of y, for `descend` */
 };
 
-enum { CCP_CONTACT_REALS = 8, CCP_IMPULSE_REALS = 3 };
+enum { CCP_IMPULSE_REALS = 3 };
 
 struct ccp_kernels {
-	size_t real_size;
+	size_t real_size, contact_reals;
 
-	/* Over one task's batches. */
+	/* Over one task's batches. `pack` needs the coefficients in the records of iterate 0. */
 	void (*pack)(const struct ccp_layout *layout, size_t task, const vec3 *start);
 	void (*sweep)(const struct ccp_layout *layout, size_t task, const struct ccp_update *update,
 	              struct ccp_sums *sums);
@@ -65,3 +65,6 @@ struct ccp_finishers {
 CCP_DECLARE_FOR_ISAS(const struct ccp_kernels, ccp_single_kernels);
 CCP_DECLARE_FOR_ISAS(const struct ccp_kernels, ccp_double_kernels);
 CCP_DECLARE_FOR_ISAS(const struct ccp_finishers, ccp_finishers);
+CCP_DECLARE_FOR_ISAS(const struct ccp_kernels, ccp_rigid_single_kernels);
+CCP_DECLARE_FOR_ISAS(const struct ccp_kernels, ccp_rigid_double_kernels);
+CCP_DECLARE_FOR_ISAS(const struct ccp_finishers, ccp_rigid_finishers);

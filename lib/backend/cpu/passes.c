@@ -32,20 +32,26 @@ void ccp_cpu_clear_extras(const struct ccp_layout *layout, const struct ccp_kern
 	kernels->stop_copies(layout, records);
 }
 
-static void respond_task(void *context, size_t task)
+static void stop_task(const struct pass *pass, size_t task)
 {
-	const struct pass *pass = context;
 	const struct ccp_layout *layout = &pass->cpu->layout;
 	pass->cpu->kernels->stop_bodies(layout, layout->iterates[pass->iterate].records,
 	                                ccp_task_bodies(&layout->schedule, task));
-	pass->cpu->kernels->respond(layout, task, pass->iterate);
+}
+
+static void respond_task(void *context, size_t task)
+{
+	const struct pass *pass = context;
+	stop_task(pass, task);
+	pass->cpu->kernels->respond(&pass->cpu->layout, task, pass->iterate);
 }
 
 static void pack_task(void *context, size_t task)
 {
 	const struct pass *pass = context;
+	stop_task(pass, task);
 	pass->cpu->kernels->pack(&pass->cpu->layout, task, pass->start);
-	respond_task(context, task);
+	pass->cpu->kernels->respond(&pass->cpu->layout, task, pass->iterate);
 }
 
 static void rebuild(ccp_task_function *function, struct pass pass)
@@ -204,7 +210,7 @@ static bool allocate(struct ccp_cpu *cpu, const struct ccp_request *request)
 	cpu->sums = ccp_pool_take(&s->pool, s->tasks, sizeof *cpu->sums);
 	cpu->measures = ccp_pool_take(&s->pool, s->tasks, sizeof *cpu->measures);
 	/* These are not in the pool because `finish` reuses their memory. */
-	layout->contacts = ccp_alloc(slots, CCP_CONTACT_REALS * real);
+	layout->contacts = ccp_alloc(slots, cpu->kernels->contact_reals * real);
 	for (struct ccp_iterate *x = layout->iterates; x != layout->iterates + request->iterates; x++) {
 		x->impulses = ccp_alloc(slots, CCP_IMPULSE_REALS * real);
 		x->records = ccp_alloc(s->records, CCP_RECORD * real);
@@ -221,8 +227,12 @@ static void *open_cpu(const struct ccp_problem *problem, const struct ccp_reques
 	if (!cpu)
 		return NULL;
 	cpu->layout.problem = problem;
-	cpu->kernels =
-		request->single ? CCP_PICK_ISA(ccp_single_kernels) : CCP_PICK_ISA(ccp_double_kernels);
+	if (problem->coupling)
+		cpu->kernels = request->single ? CCP_PICK_ISA(ccp_rigid_single_kernels)
+		                               : CCP_PICK_ISA(ccp_rigid_double_kernels);
+	else
+		cpu->kernels =
+			request->single ? CCP_PICK_ISA(ccp_single_kernels) : CCP_PICK_ISA(ccp_double_kernels);
 	if (!ccp_schedule_make(&cpu->layout.schedule, problem) || !allocate(cpu, request)) {
 		close_cpu(cpu);
 		return NULL;

@@ -1,4 +1,4 @@
-/* The passes over bodies' records, for single.simd.c and double.simd.c to include. */
+/* The passes over bodies' records, for each precision and kind of row. */
 #pragma once
 
 #include "backend/cpu/transpose.h"
@@ -81,6 +81,6 @@ static double energy(const void *a, const void *b, struct ccp_span records)
 
 #define KERNEL_TABLE                                                                               \
 	{                                                                                              \
-		sizeof(real), pack, sweep, descend, respond, shift, measure, stop_bodies, stop_copies,     \
-			average_copies, extrapolate, energy                                                    \
+		sizeof(real), CONTACT_REALS, pack, sweep, descend, respond, shift, measure, stop_bodies,   \
+			stop_copies, average_copies, extrapolate, energy                                       \
 	}

@@ -16,7 +16,7 @@ static struct ccp_survey survey_span(const struct ccp_problem *p, size_t index, 
 	}
 	const struct ccp_span contacts = ccp_span_at(index, p->contacts, SPAN);
 	size_t closing_count = 0;
-	for (size_t c = contacts.begin; c < contacts.end; c++) {
+	for (size_t c = contacts.begin; c < contacts.end && c < p->cones; c++) {
 		const double speed = vec_dot(p->r[c], p->normal[c]);
 		s.closing += speed * (speed - fabs(speed)) / 2;
 		closing_count += speed < 0;

@@ -1,6 +1,6 @@
 /* Between records, which hold one body, and lanes, which hold one component of several contacts.
  *
- * Hardware gathers are slow, so whole records are loaded and shuffled. The two bodies of a contact
+ * Hardware gathers are slow, so whole records are loaded and shuffled. Two spheres
  * are combined first, which halves the shuffles. A pile is eight vectors that hold LANES records
  * between them, in quads of x, y, z and a coefficient. */
 #pragma once
@@ -132,16 +132,6 @@ struct ends {
 	const uint32_t *a, *b;
 };
 
-CCP_INLINE struct pair_state gather(const real *records, struct ends ends)
-{
-	lane v[PILE];
-	CCP_UNROLL
-	for (int k = 0; k < PILE; k++)
-		v[k] = pile_load(records, ends.b, k) + pile_signs(k) * pile_load(records, ends.a, k);
-	pile_to_lanes(v);
-	return (struct pair_state){{{v[0], v[1], v[2]}, {v[4], v[5], v[6]}}, v[3], v[7]};
-}
-
 CCP_INLINE void pile_gain(real *records, const uint32_t *handles, int k, lane load)
 {
 	const lane v = pile_load(records, handles, k);
@@ -153,17 +143,13 @@ CCP_INLINE void pile_gain(real *records, const uint32_t *handles, int k, lane lo
 	pile_store(records, handles, k, v + coefficients * load);
 }
 
-/* Each record gains its coefficients times the load. */
-CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
+CCP_INLINE void pile_of_load(lane v[PILE], struct triple linear, struct triple rim)
 {
-	lane v[PILE] = {load.linear.x, load.linear.y, load.linear.z, {0},
-	                load.rim.x,    load.rim.y,    load.rim.z,    {0}};
+	const lane lanes[PILE] = {linear.x, linear.y, linear.z, {0}, rim.x, rim.y, rim.z, {0}};
+	CCP_UNROLL
+	for (int k = 0; k < PILE; k++)
+		v[k] = lanes[k];
 	exchange_quads(v);
 	transpose_quads(v);
 	transpose_quads(v + 4);
-	CCP_UNROLL
-	for (int k = 0; k < PILE; k++) {
-		pile_gain(records, ends.a, k, pile_signs(k) * v[k]);
-		pile_gain(records, ends.b, k, v[k]);
-	}
 }

@@ -167,18 +167,13 @@ static bool peek(void *device, int iterate, vec3 *impulses)
 	return !a->failed;
 }
 
-static bool find_velocities(const struct ccp_system *s, const vec3 *impulses,
+static void find_velocities(const struct ccp_system *s, const vec3 *impulses,
                             struct ccp_solution *solution)
 {
 	const struct ccp_matrix *t = &s->g_transposed;
-	solution->velocity = ccp_alloc(t->rows / 2, sizeof(vec3));
-	solution->spin = ccp_alloc(t->rows / 2, sizeof(vec3));
-	if (!solution->velocity || !solution->spin)
-		return false;
 	for (size_t node = 0; node < t->rows; node++)
 		(node % 2 ? solution->spin : solution->velocity)[node / 2] = mat_apply(
 			s->root[node], ccp_row_product(t->start, t->column, t->block, node, impulses));
-	return true;
 }
 
 static bool finish(void *device, int iterate, struct ccp_solution *solution)
@@ -186,8 +181,9 @@ static bool finish(void *device, int iterate, struct ccp_solution *solution)
 	struct ccp_algebra *a = device;
 	solution->measure = measure(a, iterate);
 	ccp_take(a, solution->impulse, a->iterates[iterate]);
-	return !a->failed && find_velocities(a->system, solution->impulse, solution) &&
-	       peek(a, iterate, solution->impulse);
+	if (!a->failed)
+		find_velocities(a->system, solution->impulse, solution);
+	return !a->failed && peek(a, iterate, solution->impulse);
 }
 
 /* The normal has turned since the last step, so the old impulse is cut to the new set. */

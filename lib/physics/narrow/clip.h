@@ -3,12 +3,14 @@
 
 #include "physics/narrow/manifold.h"
 
+struct outline_point {
+	vec3 at;
+	uint32_t id, edge; /* the second names the edge that leaves it */
+};
+
 /* Each cut adds at most one point. */
 struct outline {
-	struct outline_point {
-		vec3 at;
-		uint32_t id, edge; /* the second names the edge that leaves it */
-	} point[2 * PATCH_POINTS];
+	struct outline_point point[2 * PATCH_POINTS];
 	int count;
 };
 
@@ -30,11 +32,12 @@ CCP_ROUTINE void outline_cut(struct outline *to, const struct outline *from, str
 		const double next = vec_dot(plane.normal, q->at) - plane.offset;
 		if (own <= slack)
 			to->point[to->count++] = *p;
-		if ((own <= slack) == (next <= slack) || real_min(own, next) > -slack || (from->count == 2 && k == 1))
+		if ((own <= slack) == (next <= slack) || real_min(own, next) > -slack ||
+		    (from->count == 2 && k == 1))
 			continue;
-		to->point[to->count++] = (struct outline_point){
-			vec_add_scaled(p->at, vec_sub(q->at, p->at), own / (own - next)), ids_joined(p->edge, edge),
-			own <= slack ? edge : p->edge};
+		to->point[to->count++] =
+			(struct outline_point){vec_add_scaled(p->at, vec_sub(q->at, p->at), own / (own - next)),
+		                           ids_joined(p->edge, edge), own <= slack ? edge : p->edge};
 	}
 }
 
@@ -42,7 +45,8 @@ CCP_ROUTINE void outline_cut(struct outline *to, const struct outline *from, str
  * segment. */
 CCP_INLINE struct ccp_plane patch_side(const struct patch *p, int k, vec3 facing)
 {
-	const vec3 side = vec_cross(vec_sub(p->point[k + 1 < p->count ? k + 1 : 0], p->point[k]), facing);
+	const vec3 side =
+		vec_cross(vec_sub(p->point[k + 1 < p->count ? k + 1 : 0], p->point[k]), facing);
 	const vec3 normal = unit_or(p->count > 2 ? side : vec_cross(side, facing), side);
 	return (struct ccp_plane){normal, vec_dot(normal, p->point[k])};
 }
@@ -62,8 +66,8 @@ CCP_INLINE double height_over(const struct patch *p, vec3 point, vec3 facing, do
 }
 
 /* The simpler patch is cut to the other. `salt` tells a's pieces apart. */
-CCP_ROUTINE void manifold_add_overlap(struct manifold *m, const struct patch *of_a, const struct patch *of_b,
-                                      uint32_t salt)
+CCP_ROUTINE void manifold_add_overlap(struct manifold *m, const struct patch *of_a,
+                                      const struct patch *of_b, uint32_t salt)
 {
 	const bool cuts_b = of_a->count > 2 || of_a->count >= of_b->count;
 	const struct patch *cut = cuts_b ? of_b : of_a;
@@ -78,13 +82,14 @@ CCP_ROUTINE void manifold_add_overlap(struct manifold *m, const struct patch *of
 		outlines[0].point[k] = (struct outline_point){cut->point[k], id, id};
 	}
 	for (int k = 0; k < cutter->count; k++)
-		outline_cut(&outlines[1 - k % 2], &outlines[k % 2], patch_side(cutter, k, facing), 1e-4 * m->size,
-		            ids_joined(cutter->id[k], salt));
+		outline_cut(&outlines[1 - k % 2], &outlines[k % 2], patch_side(cutter, k, facing),
+		            1e-4 * m->size, ids_joined(cutter->id[k], salt));
 	const struct outline *left = &outlines[cutter->count % 2];
 	for (int k = 0; k < left->count; k++) {
 		const vec3 at = left->point[k].at;
 		const double gap = height_over(cutter, at, facing, 2e-4 * m->size);
 		if (gap < m->widest_gap)
-			manifold_add(m, cuts_b ? at : vec_add_scaled(at, m->normal, gap), gap, left->point[k].id);
+			manifold_add(m, cuts_b ? at : vec_add_scaled(at, m->normal, gap), gap,
+			             left->point[k].id);
 	}
 }

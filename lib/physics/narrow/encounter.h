@@ -1,22 +1,8 @@
 /* One convex piece of body b against thing a, in a's axes, and the contacts that come of it. */
 #pragma once
 
+#include "physics/found.h"
 #include "physics/narrow/clip.h"
-
-/* A contact before it has its row. */
-struct found_contact {
-	uint32_t item, place; /* the item of work that found it, and how many that had found before */
-	struct ccp_pair rows;
-	int32_t feature;
-	vec3 point, normal;
-	double gap;
-};
-
-/* Threads share one list, and take room in it in any order. It counts on when it is full. */
-struct findings {
-	struct found_contact *list;
-	uint32_t room, *used;
-};
 
 struct encounter {
 	struct findings findings;
@@ -50,9 +36,14 @@ CCP_ROUTINE void report_manifold(struct encounter *e, struct manifold *m, uint32
 		const uint32_t feature = tag + 8 * (spot->id + 0x10001U * e->part);
 		e->least_gap = real_min(e->least_gap, gap);
 		if (first + k < e->findings.room)
-			e->findings.list[first + k] = (struct found_contact){
-				e->item, e->found, e->rows, (int32_t)(feature & INT32_MAX),
-				vec_add(e->a.position, quat_rotate(e->a.orientation, point)), normal, gap};
+			e->findings.list[first + k] =
+				(struct found_contact){e->item,
+			                           e->found,
+			                           e->rows,
+			                           (int32_t)(feature & INT32_MAX),
+			                           vec_add(e->a.position, quat_rotate(e->a.orientation, point)),
+			                           normal,
+			                           gap};
 	}
 }
 
@@ -102,7 +93,8 @@ CCP_ROUTINE void manifold_across(struct manifold *m, struct patch *of_b, const s
 	patch_of(&of_a, a, s.normal, s.on_a);
 	patch_of(of_b, &b, vec_negated(s.normal), vec_add_scaled(s.on_a, s.normal, s.gap));
 	if (of_a.count > 2 || of_b->count > 2)
-		snap_to_face(&s, a, &b, of_a.count > 2 ? of_a.normal : vec_negated(of_b->normal), e->course.size);
+		snap_to_face(&s, a, &b, of_a.count > 2 ? of_a.normal : vec_negated(of_b->normal),
+		             e->course.size);
 	manifold_open(m, &b, s.normal, barrier.share, &e->course);
 	if (is_pointed(&b)) {
 		manifold_add(m, support(&b, vec_negated(s.normal)), s.gap, 0);

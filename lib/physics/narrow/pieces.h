@@ -85,7 +85,7 @@ CCP_INLINE vec3 turned_about_z(vec3 v, vec3 turn)
 	return vec_of(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x, 0);
 }
 
-CCP_INLINE void next_facet(vec3 *flat, struct walk *w, const struct pieces *p)
+CCP_INLINE void next_tangent_facet(vec3 *flat, struct walk *w, const struct pieces *p)
 {
 	/* Of 2π / FACETS, and the tangent of half that. */
 	const vec3 step = {0.99969881869620422, 0.024541228522912288, 0};
@@ -113,7 +113,7 @@ CCP_INLINE uint32_t next_flat(vec3 *flat, struct walk *w, const struct pieces *p
 	if (++w->row >= p->rows.count)
 		return 0;
 	if (p->kind == PIECES_FACETS)
-		next_facet(flat, w, p);
+		next_tangent_facet(flat, w, p);
 	else
 		container_face(flat, &p->hold, w->row);
 	return 4;

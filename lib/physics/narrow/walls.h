@@ -21,7 +21,8 @@ CCP_ROUTINE void meet_container(struct encounter *e, const union ccp_wall_size *
 	struct pieces faces;
 	faces.box = swept_box(e);
 	/* Within it and below its rim, its faces are as good as endless. */
-	if (at.x > low.x && at.x < high.x && at.y > low.y && at.y < high.y && at.z > low.z && faces.box.high.z < high.z) {
+	if (at.x > low.x && at.x < high.x && at.y > low.y && at.y < high.y && at.z > low.z &&
+	    faces.box.high.z < high.z) {
 		meet_plane(e, vec_of(0, 0, 1), low.z, 0);
 		meet_plane(e, vec_of(1, 0, 0), low.x, 1);
 		meet_plane(e, vec_of(-1, 0, 0), -high.x, 2);
@@ -36,21 +37,25 @@ CCP_ROUTINE void meet_container(struct encounter *e, const union ccp_wall_size *
 }
 
 /* An endless tube is cut off where it is `near` no more. */
-CCP_INLINE struct cone cone_of(int shape, const union ccp_wall_size *size, const struct ccp_box *near)
+CCP_INLINE struct cone cone_of(int shape, const union ccp_wall_size *size,
+                               const struct ccp_box *near)
 {
 	if (shape == CCP_FUNNEL)
-		return (struct cone){{size->funnel.bottom_radius, size->funnel.top_radius}, {0, size->funnel.height}};
+		return (struct cone){{size->funnel.bottom_radius, size->funnel.top_radius},
+		                     {0, size->funnel.height}};
 	const double half = tube_half_length(size);
 	const double spare = near->high.z - near->low.z;
 	const bool endless = size->tube.length == 0;
-	return (struct cone){{size->tube.radius, size->tube.radius},
-	                     {endless ? near->low.z - spare : -half, endless ? near->high.z + spare : half}};
+	return (struct cone){
+		{size->tube.radius, size->tube.radius},
+		{endless ? near->low.z - spare : -half, endless ? near->high.z + spare : half}};
 }
 
 /* The cone's tangent plane on the side of a point, facing inwards. */
 CCP_INLINE struct ccp_plane cone_plane(const struct cone *cone, vec3 point)
 {
-	const vec3 slope = unit_or(vec_of(cone->radius[1] - cone->radius[0], 0, cone->z[1] - cone->z[0]), vec_of(0, 0, 1));
+	const vec3 slope = unit_or(
+		vec_of(cone->radius[1] - cone->radius[0], 0, cone->z[1] - cone->z[0]), vec_of(0, 0, 1));
 	const vec3 outward = radial_direction(point);
 	return (struct ccp_plane){{-slope.z * outward.x, -slope.z * outward.y, slope.x},
 	                          slope.x * cone->z[0] - slope.z * cone->radius[0]};
@@ -99,9 +104,11 @@ CCP_ROUTINE void meet_cone(struct encounter *e, int shape, const union ccp_wall_
 	}
 	/* An angle is at most π / 2 times its sine. */
 	const double from_axis = sqrt(at.x * at.x + at.y * at.y);
-	const uint32_t each_side = reach < from_axis ? 1 + (uint32_t)(FACETS / 4.0 * reach / from_axis) : FACETS;
+	const uint32_t each_side =
+		reach < from_axis ? 1 + (uint32_t)(FACETS / 4.0 * reach / from_axis) : (uint32_t)FACETS;
 	facets.kind = PIECES_FACETS;
-	facets.rows = (struct ccp_slice){0, each_side < FACETS / 2 ? 1 + 2 * each_side : (uint32_t)FACETS};
+	facets.rows =
+		(struct ccp_slice){0, each_side < FACETS / 2 ? 1 + 2 * each_side : (uint32_t)FACETS};
 	facets.outward = radial_direction(at);
 	meet_surface(e, &facets);
 }

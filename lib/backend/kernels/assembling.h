@@ -1,0 +1,131 @@
+/* The assembly of contacts between things of any shape and material. */
+#pragma once
+
+#include "backend/kernels/kernel.h"
+#include "physics/inertia.h"
+#include "physics/material.h"
+#include "physics/one_lane.h"
+#include "physics/relative.h"
+#include "physics/row.h"
+
+struct ccp_assembling {
+	struct ccp_view v;
+	struct stabiliser stabiliser;
+	uint64_t *members; /* two for each contact, each below its body or wall, sorted */
+};
+
+/* Whether pushing it out through the velocities would throw the bodies: faster than would lift one
+ * by 3% of its radius. */
+CCP_INLINE bool is_deep(const struct ccp_assembling *k, size_t contact)
+{
+	const double overlap = -k->v.contacts.gap[contact];
+	if (overlap <= 0 || k->stabiliser.kind != CCP_GENTLE)
+		return false;
+	const double radius = smaller_radius(&k->v, contact);
+	const double speed = k->stabiliser.push_out * overlap * k->stabiliser.rate;
+	const vec3 gravity = k->v.world.gravity;
+	const double lift = speed * speed / (0.06 * radius);
+	return overlap > 1e-3 * radius && lift * lift > vec_dot(gravity, gravity);
+}
+
+CCP_KERNEL(count_deep, ccp_assembling)
+{
+	totals->sum[0] += is_deep(k, i);
+}
+
+CCP_KERNEL(key_members, ccp_assembling)
+{
+	k->members[2 * i] = (uint64_t)k->v.contacts.rows[i].a << 32 | i;
+	k->members[2 * i + 1] = (uint64_t)k->v.contacts.rows[i].b << 32 | i;
+}
+
+CCP_INLINE struct ccp_slice members_of(const struct ccp_assembling *k, size_t body)
+{
+	const size_t count = 2 * k->v.contacts.count;
+	const size_t first = ccp_lower_bound(k->members, count, (uint64_t)body << 32);
+	return (struct ccp_slice){
+		(uint32_t)first,
+		(uint32_t)(ccp_lower_bound(k->members, count, (uint64_t)(body + 1) << 32) - first)};
+}
+
+/* Cohesion reaches as far as the least margin of the envelope, within which a contact is sure. */
+CCP_INLINE bool coheres(const struct ccp_view *v, size_t contact)
+{
+	return v->contacts.gap[contact] < 1e-3 * smaller_radius(v, contact);
+}
+
+/* A pair's cohesion is shared among the points at which it touches. */
+CCP_KERNEL(pull, ccp_assembling)
+{
+	const struct ccp_view *v = &k->v;
+	const struct ccp_pair rows = v->contacts.rows[i];
+	v->contacts.pull[i] = 0;
+	if (!coheres(v, i))
+		return;
+	const struct ccp_slice members = members_of(k, smaller_body(v, rows));
+	double points = 0;
+	for (uint32_t m = members.first; m < members.first + members.count; m++) {
+		const uint32_t c = (uint32_t)k->members[m];
+		points +=
+			v->contacts.rows[c].a == rows.a && v->contacts.rows[c].b == rows.b && coheres(v, c);
+	}
+	v->contacts.pull[i] = surface_between(v, rows).cohesion * v->world.time_step / points;
+}
+
+CCP_KERNEL(gather_pulls, ccp_assembling)
+{
+	const struct ccp_view *v = &k->v;
+	const struct ccp_slice members = members_of(k, i);
+	vec3 impulse = vec_of(0, 0, 0);
+	vec3 moment = impulse;
+	for (uint32_t m = members.first; m < members.first + members.count; m++) {
+		const uint32_t c = (uint32_t)k->members[m];
+		const vec3 own =
+			vec_scale(v->contacts.normal[c],
+		              v->contacts.rows[c].a == i ? v->contacts.pull[c] : -v->contacts.pull[c]);
+		impulse = vec_add(impulse, own);
+		moment = vec_add(moment, vec_cross(lever_at(v, c, i), own));
+	}
+	const mat3 root = inertia_root(body_inertia(v, i));
+	v->bodies.extra_velocity[i] = vec_scale(impulse, 1 / v->bodies.mass[i]);
+	v->bodies.extra_spin[i] =
+		vec_scale(mat_apply(root, mat_apply_transposed(root, moment)), 1 / v->bodies.mass[i]);
+}
+
+/* The product of the lever arms over their sum. */
+CCP_INLINE double reduced_radius(const struct ccp_view *v, size_t contact)
+{
+	const struct ccp_pair rows = v->contacts.rows[contact];
+	const double a = vec_length(lever_at(v, contact, rows.a));
+	const double b = vec_length(lever_at(v, contact, rows.b));
+	return a > 0 ? a * b / (a + b) : b;
+}
+
+/* A deep overlap is undone by this share of the radius in a step. */
+#define GENTLE_SHIFT 0.02
+
+CCP_KERNEL(assemble_contact, ccp_assembling)
+{
+	const struct ccp_view *v = &k->v;
+	const struct ccp_contacts *c = &v->contacts;
+	const struct ccp_pair rows = c->rows[i];
+	const struct ccp_surface surface = surface_between(v, rows);
+	const double radius = smaller_radius(v, i);
+	const double gap = c->gap[i];
+	const bool deep = c->post_r && is_deep(k, i);
+	const vec3 free = vec_add(starting_relative_velocity(v, i), forced_relative_velocity(v, i));
+	const bool are_spheres = rows.a < v->bodies.count && ccp_is_sphere(&v->bodies, rows.a) &&
+	                         ccp_is_sphere(&v->bodies, rows.b);
+	c->r[i] = vec_add_scaled(free, c->normal[i], deep ? 0 : gap_speed(&k->stabiliser, gap, radius));
+	c->arm[i] = are_spheres ? 1 + gap / (v->bodies.radius[rows.a] + v->bodies.radius[rows.b]) : 1;
+	c->friction[i] = surface.friction;
+	if (c->restitution)
+		c->restitution[i] = surface.restitution;
+	if (c->resistance)
+		c->resistance[i] = (struct ccp_resistance){surface.rolling * reduced_radius(v, i),
+		                                           surface.spinning * reduced_radius(v, i)};
+	if (c->post_r)
+		c->post_r[i] = overlap_speed(&k->stabiliser, deep ? real_max(gap, -GENTLE_SHIFT * radius)
+		                                             : k->stabiliser.kind == CCP_POST ? gap
+		                                                                              : 0);
+}

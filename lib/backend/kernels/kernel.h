@@ -1,0 +1,42 @@
+/* Kernels are the rows of loops that the CPU and CUDA share. A kernel takes one structure of
+ * arguments, whose pointers are into the memory of the site that runs it. */
+#pragma once
+
+#include "backend/general/pass.h"
+#include "base/search.h"
+#include "frame/views.h"
+
+/* The name, and the structure of its arguments. The narrow phase is slow to compile, so it has its
+ * own list. */
+#define CCP_NARROW_KERNELS(ROW)                                                                    \
+	ROW(seed_shove, ccp_touching)                                                                  \
+	ROW(touch_pair, ccp_touching)                                                                  \
+	ROW(touch_walls, ccp_touching)
+
+#define CCP_STEP_KERNELS(ROW)                                                                      \
+	ROW(place_contact, ccp_touching)                                                               \
+	ROW(key_forebear, ccp_touching)                                                                \
+	ROW(inherit, ccp_touching)                                                                     \
+	ROW(publish_contact, ccp_touching)                                                             \
+	ROW(count_deep, ccp_assembling)                                                                \
+	ROW(key_members, ccp_assembling)                                                               \
+	ROW(pull, ccp_assembling)                                                                      \
+	ROW(gather_pulls, ccp_assembling)                                                              \
+	ROW(assemble_contact, ccp_assembling)                                                          \
+	ROW(root_inertia, ccp_posing)                                                                  \
+	ROW(couple_contact, ccp_posing)                                                                \
+	ROW(bound_rolling, ccp_posing)                                                                 \
+	ROW(store_impulse, ccp_posing)                                                                 \
+	ROW(pose_bounce, ccp_resolving)                                                                \
+	ROW(weigh_bounce, ccp_resolving)                                                               \
+	ROW(temper_bounce, ccp_resolving)                                                              \
+	ROW(pose_position, ccp_resolving)                                                              \
+	ROW(take_velocity, ccp_resolving)                                                              \
+	ROW(move_body, ccp_view)
+
+#define CCP_KERNEL_NAME(name, arguments) CCP_KERNEL_##name,
+enum ccp_kernel { CCP_NARROW_KERNELS(CCP_KERNEL_NAME) CCP_STEP_KERNELS(CCP_KERNEL_NAME) };
+
+#define CCP_KERNEL(name, arguments)                                                                \
+	CCP_INLINE void site_kernel_##name(const struct arguments *k, size_t i,                        \
+	                                   __attribute__((unused)) struct ccp_totals *totals)

@@ -1,0 +1,121 @@
+/* The kernels of touching.h that look at shapes. */
+#pragma once
+
+#include "backend/kernels/touching.h"
+#include "physics/material.h"
+#include "physics/narrow/things.h"
+#include "physics/one_lane.h"
+#include "physics/passage.h"
+
+CCP_INLINE struct ccp_path path_at(const struct ccp_view *v, size_t body)
+{
+	return path_of(v->bodies.position[body], v->bodies.radius[body], v->bodies.velocity[body],
+	               v->world.gravity, v->world.time_step);
+}
+
+CCP_INLINE double rim_at(const struct ccp_view *v, size_t body)
+{
+	return v->world.time_step * v->bodies.radius[body] * vec_length(v->bodies.spin[body]);
+}
+
+/* A sphere's turning moves its surface nowhere. */
+CCP_INLINE double sweep_at(const struct ccp_view *v, size_t body)
+{
+	return ccp_is_sphere(&v->bodies, body) ? 0 : rim_at(v, body);
+}
+
+/* A wall may stop a body that it meets, and a body's turning may shove its neighbours. */
+CCP_KERNEL(seed_shove, ccp_touching)
+{
+	const struct ccp_path path = path_at(&k->v, i);
+	const double travel = vec_length(path.travel);
+	const double stopped = travel + rim_at(&k->v, i);
+	const vec3 middle = vec_add_scaled(path.start, path.travel, 0.5);
+	double shove = sweep_at(&k->v, i);
+	for (size_t w = 0; w < k->v.walls.count && shove < stopped && stopped > 2 * path.least_margin;
+	     w++)
+		if (wall_is_near(&k->v, w, middle, path.radius + path.least_margin + travel / 2))
+			shove = stopped;
+	k->margin[i] = shove > 2 * path.least_margin ? (float)shove : 0;
+}
+
+CCP_INLINE void encounter_open(struct encounter *e, const struct ccp_touching *k, size_t item)
+{
+	e->findings = k->findings;
+	e->item = (uint32_t)item;
+	e->found = 0;
+	e->least_gap = HUGE_VAL;
+}
+
+/* The link has passed the test for spheres already. */
+CCP_INLINE void report_spheres(struct encounter *e, struct ccp_pair rows, const struct ccp_path *a,
+                               const struct ccp_path *b)
+{
+	const struct geometry g =
+		geometry_of(triple_of(a->start), a->radius, triple_of(vec_sub(b->start, a->start)),
+	                a->radius + b->radius);
+	const uint32_t place = ccp_count_on(e->findings.used, 1);
+	if (place < e->findings.room)
+		e->findings.list[place] = (struct found_contact){
+			e->item, 0, rows, 0, vec_from(g.point), vec_from(g.normal), g.gap};
+	e->found = 1;
+	e->least_gap = g.gap;
+}
+
+CCP_INLINE uint32_t parts_at(const struct ccp_view *v, size_t body)
+{
+	return ccp_is_sphere(&v->bodies, body) ? 0 : v->shapes.parts[v->bodies.shape_row[body]].count;
+}
+
+/* Which is a must not depend on their rows, or features would change with the order. */
+CCP_INLINE struct ccp_pair pair_of(const struct ccp_view *v, uint64_t link)
+{
+	const uint32_t one = ccp_link_body(link);
+	const uint32_t other = ccp_link_other(link);
+	const bool first = parts_at(v, one) != parts_at(v, other)
+	                       ? parts_at(v, one) > parts_at(v, other)
+	                       : v->bodies.id[one] < v->bodies.id[other];
+	return (struct ccp_pair){first ? one : other, first ? other : one};
+}
+
+CCP_KERNEL(touch_pair, ccp_touching)
+{
+	const struct ccp_view *v = &k->v;
+	const struct ccp_pair rows = pair_of(v, k->links[i]);
+	const struct ccp_path a = path_at(v, rows.a);
+	const struct ccp_path b = path_at(v, rows.b);
+	const double reach =
+		real_max((double)pair_margin(k->margin[rows.a], a.radius), sweep_at(v, rows.a)) +
+		real_max((double)pair_margin(k->margin[rows.b], b.radius), sweep_at(v, rows.b));
+	struct encounter e;
+	encounter_open(&e, k, i);
+	if (parts_at(v, rows.a) == 0)
+		report_spheres(&e, rows, &a, &b);
+	else
+		meet(&e, v, rows, vec_sub(b.travel, a.travel), reach);
+	k->start[i] = e.found;
+	if (e.least_gap < -4 * (a.least_margin + b.least_margin)) {
+		ccp_count_on(&k->squeezed[rows.a], 1);
+		ccp_count_on(&k->squeezed[rows.b], 1);
+	}
+}
+
+/* In the convex model a sliding body floats at friction × its slip in a step, and must keep its
+ * contact up there. Undoing a deep overlap must not take a body through a wall. */
+CCP_KERNEL(touch_walls, ccp_touching)
+{
+	const struct ccp_view *v = &k->v;
+	const struct ccp_path path = path_at(v, i);
+	const double slip = vec_length(path.travel) + rim_at(v, i);
+	const double margin =
+		real_max((double)k->margin[i], sweep_at(v, i)) + (k->squeezed[i] ? path.radius : 0);
+	struct encounter e;
+	encounter_open(&e, k, k->link_count + i);
+	for (size_t w = 0; w < v->walls.count; w++) {
+		const struct ccp_pair rows = {(uint32_t)(v->bodies.count + w), (uint32_t)i};
+		const double floating =
+			v->walls.shape[w] == CCP_PLANE ? surface_between(v, rows).friction * slip : 0;
+		meet(&e, v, rows, path.travel, real_max(margin, path.least_margin + floating));
+	}
+	k->start[k->link_count + i] = e.found;
+}

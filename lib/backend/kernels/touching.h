@@ -1,0 +1,122 @@
+/* From links to contacts, for things of any shape. An item of work is a link, or after those a body
+ * with all its walls. Contacts come in the order of their items. */
+#pragma once
+
+#include "backend/kernels/kernel.h"
+#include "backend/link.h"
+#include "physics/found.h"
+
+struct ccp_touching {
+	struct ccp_view v;
+	float *margin; /* of each body: first the shove that it starts with, then its final margin */
+	const uint64_t *links;
+	size_t link_count;
+	uint32_t *squeezed; /* of each body: whether it starts deep in another */
+
+	struct findings findings;
+	uint32_t *start; /* of each item's contacts, and their end; at first, how many it has */
+	uint32_t *order; /* each contact's place among the findings */
+
+	const uint32_t *new_row; /* of each body, from the rows that the old contacts know */
+	uint64_t *forebears;     /* the old contacts, each below its item, sorted */
+	uint32_t *origin;        /* of each contact: the old one that it continues, or UINT32_MAX */
+	vec3 *impulse, *moment;
+};
+
+CCP_KERNEL(place_contact, ccp_touching)
+{
+	const struct found_contact *found = &k->findings.list[i];
+	k->order[k->start[found->item] + found->place] = (uint32_t)i;
+}
+
+CCP_KERNEL(key_forebear, ccp_touching)
+{
+	const struct ccp_pair rows = k->v.contacts.rows[i];
+	size_t item = UINT32_MAX;
+	if (rows.a < k->v.bodies.count && rows.b != UINT32_MAX) {
+		const uint64_t link = ccp_link_between(k->new_row[rows.a], k->new_row[rows.b]);
+		const size_t at = ccp_lower_bound(k->links, k->link_count, link);
+		item = at < k->link_count && k->links[at] == link ? at : item;
+	} else if (rows.a != UINT32_MAX && rows.b != UINT32_MAX) {
+		item = k->link_count + k->new_row[rows.b];
+	}
+	k->forebears[i] = (uint64_t)item << 32 | i;
+}
+
+CCP_INLINE struct found_contact *found_at(const struct ccp_touching *k, uint32_t contact)
+{
+	return &k->findings.list[k->order[contact]];
+}
+
+/* Features are hashes, so two of a pair can be the same. */
+CCP_INLINE void make_feature_unique(const struct ccp_touching *k, uint32_t first, uint32_t contact)
+{
+	struct found_contact *own = found_at(k, contact);
+	for (uint32_t c = first; c < contact;) {
+		const bool taken =
+			found_at(k, c)->feature == own->feature && found_at(k, c)->rows.a == own->rows.a;
+		own->feature = (int32_t)(((uint32_t)own->feature + taken) & INT32_MAX);
+		c = taken ? first : c + 1;
+	}
+}
+
+/* The contact with the same feature takes an old one's impulse. If that has gone, the nearest that
+ * faces the same way takes it, so a pair keeps its load while its points come and go. */
+CCP_INLINE void bequeath(const struct ccp_touching *k, size_t item, uint32_t old)
+{
+	const struct ccp_contacts *was = &k->v.contacts;
+	const bool at_wall = item >= k->link_count;
+	const uint32_t a = at_wall ? was->rows[old].a : k->new_row[was->rows[old].a];
+	uint32_t heir = UINT32_MAX;
+	double nearest = HUGE_VAL;
+	double sign = 1;
+	for (uint32_t c = k->start[item]; c < k->start[item + 1] && nearest >= 0; c++) {
+		const struct found_contact *found = found_at(k, c);
+		sign = found->rows.a == a ? 1 : -1;
+		if ((at_wall && sign < 0) || sign * vec_dot(found->normal, was->normal[old]) < 0.8)
+			continue;
+		const vec3 apart = vec_sub(found->point, was->point[old]);
+		const double distance = found->feature == was->feature[old] ? -1 : vec_dot(apart, apart);
+		heir = distance < nearest ? c : heir;
+		nearest = real_min(distance, nearest);
+	}
+	if (heir == UINT32_MAX)
+		return;
+	const double factor = (at_wall ? 1 : sign) * k->v.world.time_step / k->v.world.impulse_step;
+	k->origin[heir] = nearest < 0 ? old : k->origin[heir];
+	k->impulse[heir] = vec_add_scaled(k->impulse[heir], was->impulse[old], factor);
+	if (k->moment && was->moment)
+		k->moment[heir] = vec_add_scaled(k->moment[heir], was->moment[old], factor);
+}
+
+CCP_KERNEL(inherit, ccp_touching)
+{
+	if (k->start[i] == k->start[i + 1])
+		return;
+	for (uint32_t c = k->start[i]; c < k->start[i + 1]; c++) {
+		make_feature_unique(k, k->start[i], c);
+		k->origin[c] = UINT32_MAX;
+	}
+	const size_t count = k->v.contacts.count;
+	for (size_t at = ccp_lower_bound(k->forebears, count, (uint64_t)i << 32);
+	     at < count && k->forebears[at] >> 32 == i; at++)
+		bequeath(k, i, (uint32_t)k->forebears[at]);
+}
+
+CCP_KERNEL(publish_contact, ccp_touching)
+{
+	const struct found_contact *found = found_at(k, (uint32_t)i);
+	const struct ccp_contacts *to = &k->v.contacts;
+	const struct ccp_bodies *bodies = &k->v.bodies;
+	to->rows[i] = found->rows;
+	to->a[i] = found->rows.a < bodies->count ? bodies->id[found->rows.a]
+	                                         : k->v.walls.id[found->rows.a - bodies->count];
+	to->b[i] = bodies->id[found->rows.b];
+	to->feature[i] = found->feature;
+	to->point[i] = found->point;
+	to->normal[i] = found->normal;
+	to->gap[i] = found->gap;
+	to->impulse[i] = k->impulse[i];
+	if (k->moment)
+		to->moment[i] = k->moment[i];
+}

@@ -1,0 +1,59 @@
+/* Where a frame's columns are: on the host, or on the device that holds the frame. Code that is
+ * written against a site runs on either, and must only hand its pointers on.
+ *
+ * After a failure every call does nothing, so it is enough to ask ccp_site_close, and ccp_site_ok
+ * before a result steers anything. */
+#pragma once
+
+#include "backend/device.h"
+
+struct ccp_site {
+	struct ccp_frame *frame;
+	const struct ccp_module *module; /* NULL on the host */
+	void *state;
+	struct ccp_error *err;
+	void **arrays;
+	size_t array_count, array_capacity;
+};
+
+/* A frame on the host gets its contacts' rows. */
+struct ccp_site ccp_site_open(struct ccp_frame *frame, const struct ccp_device *device,
+                              struct ccp_error *err);
+
+/* Frees the arrays that were taken. */
+bool ccp_site_close(struct ccp_site *site);
+
+static inline bool ccp_site_ok(const struct ccp_site *site)
+{
+	return site->err->status == CCP_OK;
+}
+
+/* A view lasts until a column is added or dropped. */
+struct ccp_view ccp_site_view(struct ccp_site *site);
+bool ccp_site_has(const struct ccp_site *site, enum ccp_field field);
+
+/* Announces a column that kernels will write: one that is there, or a new one, uninitialised. */
+void ccp_site_change(struct ccp_site *site, enum ccp_field field);
+void ccp_site_add(struct ccp_site *site, enum ccp_field field);
+void ccp_site_drop(struct ccp_site *site, enum ccp_field field);
+
+/* Starts a table of so many contacts, with only the columns that they must have, and their rows.
+ * Users' columns follow `origins`: the old contact that each continues, or UINT32_MAX. */
+void ccp_site_renew_contacts(struct ccp_site *site, size_t count, const uint32_t *origins);
+
+/* Scratch arrays, which last until the site is closed. */
+void *ccp_site_take(struct ccp_site *site, size_t count, size_t size);
+void *ccp_site_take_zeroed(struct ccp_site *site, size_t count, size_t size);
+
+/* For rows 0 up to `count`. A device is waited for only by the second. */
+void ccp_site_run(struct ccp_site *site, enum ccp_kernel kernel, size_t count,
+                  const void *arguments);
+struct ccp_totals ccp_site_sum(struct ccp_site *site, enum ccp_kernel kernel, size_t count,
+                               const void *arguments);
+
+/* The low halves of the keys must rise already. */
+void ccp_site_sort(struct ccp_site *site, uint64_t *keys, size_t count);
+
+/* Each count becomes the sum of those before it, and a spare place after them the total. Returns
+ * that. */
+size_t ccp_site_scan(struct ccp_site *site, uint32_t *counts, size_t count);

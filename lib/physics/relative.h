@@ -1,0 +1,76 @@
+/* The motion of a contact's b relative to its a, for bodies of any shape. */
+#pragma once
+
+#include "frame/views.h"
+#include "physics/motion.h"
+
+/* Of every body. NULL stands for zeros. */
+struct ccp_motions {
+	vec3 *velocity, *spin;
+};
+
+CCP_INLINE vec3 or_zero(const vec3 *column, size_t row)
+{
+	return column ? column[row] : vec_of(0, 0, 0);
+}
+
+/* The velocity and angular velocity that a body would reach without contacts. */
+CCP_INLINE vec3 free_velocity_at(const struct ccp_view *v, size_t body)
+{
+	const vec3 falling =
+		free_velocity(v->bodies.velocity[body], v->world.gravity, v->world.time_step);
+	return v->bodies.extra_velocity ? vec_add(falling, v->bodies.extra_velocity[body]) : falling;
+}
+
+CCP_INLINE vec3 free_spin_at(const struct ccp_view *v, size_t body)
+{
+	return v->bodies.extra_spin ? vec_add(v->bodies.spin[body], v->bodies.extra_spin[body])
+	                            : v->bodies.spin[body];
+}
+
+/* A wall has none. */
+CCP_INLINE vec3 lever_at(const struct ccp_view *v, size_t contact, size_t row)
+{
+	return row < v->bodies.count ? vec_sub(v->contacts.point[contact], v->bodies.position[row])
+	                             : vec_of(0, 0, 0);
+}
+
+CCP_INLINE vec3 point_velocity(const struct ccp_view *v, size_t contact, size_t row,
+                               struct ccp_motions m)
+{
+	if (row >= v->bodies.count)
+		return vec_of(0, 0, 0);
+	return vec_add(or_zero(m.velocity, row),
+	               vec_cross(or_zero(m.spin, row), lever_at(v, contact, row)));
+}
+
+CCP_INLINE vec3 relative_velocity(const struct ccp_view *v, size_t contact, struct ccp_motions m)
+{
+	const struct ccp_pair rows = v->contacts.rows[contact];
+	return vec_sub(point_velocity(v, contact, rows.b, m), point_velocity(v, contact, rows.a, m));
+}
+
+CCP_INLINE vec3 starting_relative_velocity(const struct ccp_view *v, size_t contact)
+{
+	return relative_velocity(v, contact, (struct ccp_motions){v->bodies.velocity, v->bodies.spin});
+}
+
+/* What forces add to that in the step. Gravity pulls two bodies alike. */
+CCP_INLINE vec3 forced_relative_velocity(const struct ccp_view *v, size_t contact)
+{
+	const vec3 extra = relative_velocity(
+		v, contact, (struct ccp_motions){v->bodies.extra_velocity, v->bodies.extra_spin});
+	const bool at_wall = v->contacts.rows[contact].a >= v->bodies.count;
+	return at_wall ? free_velocity(extra, v->world.gravity, v->world.time_step) : extra;
+}
+
+CCP_INLINE uint32_t smaller_body(const struct ccp_view *v, struct ccp_pair rows)
+{
+	return rows.a < v->bodies.count && v->bodies.radius[rows.a] < v->bodies.radius[rows.b] ? rows.a
+	                                                                                       : rows.b;
+}
+
+CCP_INLINE double smaller_radius(const struct ccp_view *v, size_t contact)
+{
+	return v->bodies.radius[smaller_body(v, v->contacts.rows[contact])];
+}
