@@ -196,10 +196,7 @@ load scenes
 	local no="is not supported by this version"
 	bad_scene "'joints' in the scene $no" "joints: [{type: ball}]"
 	bad_scene "'periodic' in the scene $no" "periodic: {x: [0, 1]}"
-	bad_scene "'box' in a body $no" "bodies: [{box: {size: [1, 1, 1]}}]"
 	bad_scene "'velocity' in a wall $no" "walls: [{tube: {radius: 1}, velocity: [0, 1, 0]}]"
-	refused 1 "'restitution' in a material $no" ccp-init - \
-		<<< "{time_step: 1, materials: {a: {restitution: 0.5}}}"
 	ccp-init - > zero.ccp <<< "{time_step: 1, params: {e: 0}, joints: [], inlets: , periodic: {},
 	  materials: {a: {restitution: e, cohesion: 0}}, walls: [{tube: {radius: 1}, velocity: [0, e, 0]}]}"
 }

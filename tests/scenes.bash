@@ -16,3 +16,9 @@ bad_scene() {
 	scene "${@:2}"
 	refused 1 "$1" ccp-init s.yaml
 }
+
+# solids: as check, with tests/solids.py imported too.
+solids() {
+	check "from solids import *
+$(cat)"
+}
