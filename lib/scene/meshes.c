@@ -34,19 +34,6 @@ static bool blame_file(struct ccp_reading *r, const struct loaded *m)
 	return locate(r, m->name);
 }
 
-static double diagonal_of(const struct ccp_mesh *mesh)
-{
-	vec3 low = mesh->vertex[mesh->triangle[0].vertex[0]];
-	vec3 high = low;
-	for (size_t t = 0; t < mesh->triangles; t++) {
-		for (int k = 0; k < 3; k++) {
-			low = vec_min(low, mesh->vertex[mesh->triangle[t].vertex[k]]);
-			high = vec_max(high, mesh->vertex[mesh->triangle[t].vertex[k]]);
-		}
-	}
-	return vec_length(vec_sub(high, low));
-}
-
 static bool load(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_shape_source *source,
                  struct loaded *m)
 {
@@ -60,7 +47,8 @@ static bool load(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_s
 	struct ccp_mesh *mesh = &m->file.mesh;
 	for (size_t v = 0; v < mesh->vertices; v++)
 		mesh->vertex[v] = vec_scale(mesh->vertex[v], scale);
-	const double size = diagonal_of(mesh);
+	const struct ccp_box bounds = ccp_mesh_bounds(mesh);
+	const double size = vec_length(vec_sub(bounds.high, bounds.low));
 	if (!(size > 1e-60 && size < 1e60))
 		return CCP_REFUSE(r, m->name, "%s: the mesh's size, %g, is out of range", m->path, size);
 	if (size > source->file_size) {
@@ -128,7 +116,7 @@ static bool add_hull_of_triangles(struct ccp_shape *shape, const struct ccp_mesh
 	if (!points)
 		return CCP_FAIL_MEMORY(err);
 	for (size_t i = 0; i < count; i++)
-		points[i] = mesh->vertex[mesh->triangle[begin + i / 3].vertex[i % 3]];
+		points[i] = ccp_mesh_corner(mesh, begin + i / 3, (int)(i % 3));
 	const bool added = add_hull(shape, points, count, err);
 	free(points);
 	return added;
@@ -183,6 +171,53 @@ static bool add_objects(struct ccp_reading *r, const struct loaded *m, struct cc
 	return true;
 }
 
+/* `error` is the aim, and then what was reached. */
+static bool add_pieces(struct ccp_shape *shape, const struct ccp_mesh *mesh, double *error,
+                       size_t most, struct ccp_error *err)
+{
+	struct ccp_pieces pieces = {0};
+	bool added = ccp_mesh_decompose(&pieces, mesh, *error, most, err);
+	for (size_t i = 0; added && i < pieces.count; i++)
+		added = ccp_shape_add_hull(shape, &pieces.hull[i]) || CCP_FAIL_MEMORY(err);
+	*error = pieces.error;
+	ccp_pieces_free(&pieces);
+	return added;
+}
+
+static bool add_spheres(struct ccp_shape *shape, const struct ccp_mesh *mesh, double *error,
+                        size_t most, struct ccp_error *err)
+{
+	struct ccp_padding padding = {0};
+	bool added = ccp_mesh_pad(&padding, mesh, *error, most, err);
+	for (size_t i = 0; added && i < padding.count; i++)
+		added = ccp_shape_add(shape, CCP_SPHERE, vec_scale(vec_of(1, 1, 1), padding.radius[i]),
+		                      padding.centre[i]) ||
+		        CCP_FAIL_MEMORY(err);
+	*error = padding.error;
+	free(padding.centre);
+	free(padding.radius);
+	return added;
+}
+
+static bool approximate(struct ccp_reading *r, const struct ccp_yaml *map, enum method method,
+                        struct loaded *m, struct ccp_shape *shape)
+{
+	double aim = 0.02;
+	int64_t most = method == SPHERES ? 1000 : 64;
+	struct ccp_mesh *mesh = &m->file.mesh;
+	if (!ccp_get_real(r, map, "error", CCP_POSITIVE, &aim) ||
+	    !ccp_get_integer(r, map, "max_parts", CCP_POSITIVE, &most) || !repair(r, map, m))
+		return false;
+	double error = aim;
+	if (!ccp_mesh_orient(mesh, r->err) ||
+	    !(method == SPHERES ? add_spheres : add_pieces)(shape, mesh, &error, (size_t)most, r->err))
+		return blame_file(r, m);
+	shape->mass = ccp_mass_of_mesh(mesh);
+	return error <= aim ||
+	       ccp_scene_warn(r, m->name, "%s: the error is %.2g, not %g, with %zu of max_parts %zu",
+	                      m->path, error, aim, shape->parts, (size_t)most);
+}
+
 static bool read_method(struct ccp_reading *r, const struct ccp_yaml *map, enum method *method)
 {
 	static const char *const not_for_objects[] = {"weld", "error", "max_parts"};
@@ -212,7 +247,7 @@ bool ccp_read_solid_mesh(struct ccp_reading *r, const struct ccp_yaml *node,
 	const bool read =
 		ccp_check_keys(r, node, "a mesh", &(struct ccp_keys){keys, required}) &&
 		read_method(r, node, &method) && load(r, node, source, &m) &&
-		(method == OBJECTS ? add_objects(r, &m, shape) : CCP_REFUSE(r, node, "this version takes only method objects"));
+		(method == OBJECTS ? add_objects(r, &m, shape) : approximate(r, node, method, &m, shape));
 	unload(&m);
 	return read;
 }

@@ -10,7 +10,10 @@
 /* Shares of the size. */
 static const double THINNEST = 1e-6;
 static const double FLAT = 1e-7;                /* how far a corner may be from its face's plane */
-static const double MERGES[] = {1e-5, 5e-8, 0}; /* the last leaves it to Qhull's own rounding */
+static const double COARSE = 1e-5, FINE = 2e-7; /* how far from coplanar merged faces may be */
+
+/* Rounding splits many faces. If coarse merging leaves more than this share, it met only chance. */
+static const double FEWER_FACES = 0.9;
 
 enum { FLATTENING_ROUNDS = 40 };
 
@@ -21,6 +24,7 @@ struct cloud {
 	size_t count;
 	vec3 middle;
 	double size, thickness;
+	bool altered; /* the last attempt merged faces that were not flat */
 };
 
 /* The offset from `from` of the farthest point, not counting offsets along the unit `axes`. */
@@ -197,7 +201,7 @@ static bool copy_faces(qhT *qh, struct ccp_hull *hull, const struct cloud *c)
 	return true;
 }
 
-static bool attempt(struct ccp_hull *hull, const struct cloud *c, double merge, FILE *messages)
+static bool attempt(struct ccp_hull *hull, struct cloud *c, double merge, FILE *messages)
 {
 	char command[64] = "qhull Pp Q12";
 	if (merge > 0)
@@ -210,6 +214,7 @@ static bool attempt(struct ccp_hull *hull, const struct cloud *c, double merge, 
 			0 &&
 		copy_faces(&qh, hull, c) &&
 		(merge == 0 || (qh.max_outside < 4 * merge && flatten(hull) && is_convex(&qh, hull, c)));
+	c->altered = qh.max_outside > FINE || qh.min_vertex < -FINE;
 	int blocks = 0;
 	int bytes = 0;
 	qh_freeqhull(&qh, False);
@@ -229,17 +234,37 @@ static void restore_size(struct ccp_hull *hull, const struct cloud *c)
 		place_plane(hull, face, hull->plane[face].normal);
 }
 
-static bool wrap(struct ccp_hull *hull, const struct cloud *c, struct ccp_error *err)
+static bool make(struct ccp_hull *hull, struct cloud *c, double merge, FILE *messages)
+{
+	const bool made = attempt(hull, c, merge, messages);
+	if (made)
+		restore_size(hull, c);
+	return made;
+}
+
+static bool make_best(struct ccp_hull *hull, struct cloud *c, FILE *messages)
+{
+	/* A merge of 0 leaves it to Qhull's own rounding. */
+	if (!make(hull, c, COARSE, messages))
+		return make(hull, c, FINE, messages) || make(hull, c, 0, messages);
+	struct ccp_hull fine = {0};
+	if (c->altered && make(&fine, c, FINE, messages) &&
+	    (double)hull->faces > FEWER_FACES * (double)fine.faces) {
+		ccp_hull_free(hull);
+		*hull = fine;
+	} else {
+		ccp_hull_free(&fine);
+	}
+	return true;
+}
+
+static bool wrap(struct ccp_hull *hull, struct cloud *c, struct ccp_error *err)
 {
 	FILE *messages = fmemopen(NULL, 256, "w+");
 	if (!messages)
 		return CCP_FAIL_MEMORY(err);
-	bool made = false;
-	for (size_t k = 0; !made && k < CCP_COUNT(MERGES); k++)
-		made = attempt(hull, c, MERGES[k], messages);
+	const bool made = make_best(hull, c, messages);
 	fclose(messages);
-	if (made)
-		restore_size(hull, c);
 	return made || CCP_FAIL(err, "Qhull could not make a hull of these %zu points", c->count);
 }
 
