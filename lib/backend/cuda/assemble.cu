@@ -1,4 +1,4 @@
-/* The right-hand sides: of the step's problem, and of post-stabilisation's. */
+/* The assembly of contacts between spheres. */
 #include "backend/cuda/lanes.h"
 #include "backend/cuda/state.h"
 #include "physics/material.h"
@@ -57,22 +57,5 @@ void assemble(state &s, const stabiliser &stabilisation)
 		friction[c] = made.friction;
 		if (post_r.size)
 			post_r[c] = overlap_speed(&how, gap[c]);
-	});
-}
-
-void pose_positions(state &s)
-{
-	const size_t count = s.changes.contacts;
-	s.position_r = block(count * sizeof(vec3));
-	s.position_impulse = block(count * sizeof(vec3));
-	const auto to = s.position_r.as<vec3>();
-	const auto change = s.velocity_change.as<vec3>();
-	const auto rows = s.get<ccp_pair>(CCP_CONTACT_ROWS);
-	const auto normal = s.get<vec3>(CCP_CONTACT_NORMAL);
-	const auto r = s.get<vec3>(CCP_CONTACT_R);
-	const auto post_r = s.get<double>(CCP_CONTACT_POST_R);
-	launch(count, [=] DEVICE(size_t c) {
-		const vec3 of_a = rows[c].a < change.size ? change[rows[c].a] : vec3{};
-		to[c] = end_gap_speed(normal[c], r[c], vec_sub(change[rows[c].b], of_a), post_r[c]);
 	});
 }

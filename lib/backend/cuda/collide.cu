@@ -22,28 +22,6 @@ template <class T> void reorder(state &s, ccp_field field, span<uint32_t> order)
 	s.held(field) = reordered(s.get<T>(field), order);
 }
 
-/* Returns each body's new row. */
-block sort_bodies(state &s)
-{
-	block sorted(s.host.bodies * sizeof(uint32_t));
-	const span<uint32_t> order = sorted.as<uint32_t>();
-	morton_order(s.get<vec3>(CCP_BODY_POSITION), s.get<int64_t>(CCP_BODY_ID), order);
-	reorder<int64_t>(s, CCP_BODY_ID, order);
-	reorder<int32_t>(s, CCP_BODY_MATERIAL, order);
-	reorder<quat>(s, CCP_BODY_ORIENTATION, order);
-	for (const ccp_field field : {CCP_BODY_RADIUS, CCP_BODY_MASS})
-		reorder<double>(s, field, order);
-	for (const ccp_field field : {CCP_BODY_POSITION, CCP_BODY_VELOCITY, CCP_BODY_SPIN})
-		reorder<vec3>(s, field, order);
-
-	block inverse(order.size * sizeof(uint32_t));
-	const span<uint32_t> new_row = inverse.as<uint32_t>();
-	launch(order.size, [=] DEVICE(size_t i) { new_row[order[i]] = static_cast<uint32_t>(i); });
-	s.body_origin =
-		s.changes.collided ? reordered(s.body_origin.as<uint32_t>(), order) : std::move(sorted);
-	return inverse;
-}
-
 /* For each link, one more than the old contact that it continues; else 0. */
 void match_contacts(state &s, span<uint64_t> links, span<uint32_t> new_row, span<uint32_t> forebear)
 {
@@ -76,11 +54,10 @@ void carry_impulses(state &s, span<uint64_t> links, span<uint32_t> new_row)
 
 	const auto rows = s.get<ccp_pair>(CCP_CONTACT_ROWS);
 	const auto old_impulse = s.get<vec3>(CCP_CONTACT_IMPULSE);
-	const auto old_origin = s.contact_origin.as<uint32_t>();
 	const double rescale = s.host.world.time_step / s.host.world.impulse_step;
 	launch(links.size, [=] DEVICE(size_t c) {
 		const uint32_t old = origin[c] - 1;
-		origin[c] = old != NONE && old_origin.size ? old_origin[old] : old;
+		origin[c] = old;
 		impulse[c] = vec_of(0, 0, 0);
 		if (old == NONE)
 			return;
@@ -88,9 +65,8 @@ void carry_impulses(state &s, span<uint64_t> links, span<uint32_t> new_row)
 			rows[old].a < new_row.size && new_row[rows[old].a] > new_row[rows[old].b];
 		impulse[c] = vec_scale(old_impulse[old], swapped ? -rescale : rescale);
 	});
-	s.contact_origin = std::move(origins);
+	renew_contacts(s, origin);
 	s.adopt(CCP_CONTACT_IMPULSE, std::move(impulses));
-	s.host.world.impulse_step = s.host.world.time_step;
 }
 
 struct contact_columns {
@@ -151,21 +127,67 @@ void make_contacts(state &s, span<ccp_path> paths, span<uint64_t> links)
 }
 } // namespace
 
+void order_bodies(state &s, span<uint32_t> new_row)
+{
+	s.batches.reset();
+	block sorted(s.host.bodies * sizeof(uint32_t));
+	const span<uint32_t> order = sorted.as<uint32_t>();
+	morton_order(s.get<vec3>(CCP_BODY_POSITION), s.get<int64_t>(CCP_BODY_ID), order);
+	reorder<int64_t>(s, CCP_BODY_ID, order);
+	reorder<int32_t>(s, CCP_BODY_MATERIAL, order);
+	if (s.changes.present[CCP_BODY_SHAPE_ROW])
+		reorder<int32_t>(s, CCP_BODY_SHAPE_ROW, order);
+	reorder<quat>(s, CCP_BODY_ORIENTATION, order);
+	for (const ccp_field field : {CCP_BODY_RADIUS, CCP_BODY_MASS})
+		reorder<double>(s, field, order);
+	for (const ccp_field field : {CCP_BODY_POSITION, CCP_BODY_VELOCITY, CCP_BODY_SPIN})
+		reorder<vec3>(s, field, order);
+	launch(order.size, [=] DEVICE(size_t i) { new_row[order[i]] = static_cast<uint32_t>(i); });
+	s.body_origin =
+		s.changes.collided ? reordered(s.body_origin.as<uint32_t>(), order) : std::move(sorted);
+}
+
+span<uint64_t> link_shoved(state &s, span<float> margin)
+{
+	pool memory;
+	const envelope e = open_envelope(s, memory, margin);
+	s.links = link_bodies(e);
+	sort(s.links.as<uint64_t>());
+	copy(margin, e.margin);
+	return s.links.as<uint64_t>();
+}
+
+/* Origins go back to the contacts that the host last saw. */
+void renew_contacts(state &s, span<uint32_t> origins)
+{
+	block traced(origins.size * sizeof(uint32_t));
+	const span<uint32_t> to = traced.as<uint32_t>();
+	const span<uint32_t> earlier = s.contact_origin.as<uint32_t>();
+	launch(origins.size, [=] DEVICE(size_t c) {
+		to[c] = origins[c] != NONE && earlier.size ? earlier[origins[c]] : origins[c];
+	});
+	s.contact_origin = std::move(traced);
+	s.links = {};
+	s.changes.collided = true;
+	s.changes.contacts = origins.size;
+	s.host.world.impulse_step = s.host.world.time_step;
+}
+
 void collide(state &s)
 {
 	for (const ccp_field field :
-	     {CCP_CONTACT_A, CCP_CONTACT_B, CCP_CONTACT_NORMAL, CCP_CONTACT_POINT, CCP_CONTACT_GAP})
+	     {CCP_CONTACT_A, CCP_CONTACT_B, CCP_CONTACT_NORMAL, CCP_CONTACT_POINT, CCP_CONTACT_GAP,
+	      CCP_CONTACT_PULL, CCP_CONTACT_MOMENT})
 		s.release(field);
-	const block new_row = sort_bodies(s);
 	pool memory;
-	const envelope e = open_envelope(s, memory);
+	const span<uint32_t> new_row = memory.take<uint32_t>(s.host.bodies);
+	order_bodies(s, new_row);
+	const envelope e = open_envelope(s, memory, {});
 	const block all = link_walls(s, e, link_bodies(e).as<uint64_t>());
 	const span<uint64_t> links = all.as<uint64_t>();
 	if (links.size > CCP_MOST_ROWS)
 		throw failure(std::to_string(links.size) + " contacts are more than one device can hold");
 	sort(links);
-	carry_impulses(s, links, new_row.as<uint32_t>());
+	carry_impulses(s, links, new_row);
 	make_contacts(s, e.path, links);
-	s.changes.collided = true;
-	s.changes.contacts = links.size;
 }

@@ -58,7 +58,7 @@ walls walls_of(state &s)
 	        s.get<vec3>(CCP_WALL_POSITION), s.get<quat>(CCP_WALL_ORIENTATION)};
 }
 
-envelope open_envelope(state &s, pool &memory)
+envelope open_envelope(state &s, pool &memory, span<float> shoves)
 {
 	const size_t count = s.host.bodies;
 	const envelope e = {memory.take<ccp_path>(count),    s.get<double>(CCP_BODY_MASS),
@@ -82,7 +82,10 @@ envelope open_envelope(state &s, pool &memory)
 		e.travel[i] = static_cast<float>(vec_length(path.travel));
 		e.margin[i] = static_cast<float>(path.least_margin);
 		e.shove[i] = shove_of(e.margin[i], 0).bits;
-		meet_walls(e, all, i, friction[row(material[i])]);
+		if (!shoves.size)
+			meet_walls(e, all, i, friction[row(material[i])]);
+		else if (shoves[i] > 0)
+			e.shove[i] = shove_of(shoves[i], static_cast<float>(e.mass[i])).bits;
 	});
 	return e;
 }

@@ -28,8 +28,9 @@ struct walls {
 
 walls walls_of(state &s);
 
-/* Every body starts with its least margin, and with the push of any wall that it meets. */
-envelope open_envelope(state &s, pool &memory);
+/* Every body starts with its least margin, and with its shove, if that is not 0. Without
+ * shoves, it gets the push of any wall that it meets. */
+envelope open_envelope(state &s, pool &memory, span<float> shoves);
 
 /* Widens the envelope until it holds every shove, and returns the links of bodies, in no order. */
 block link_bodies(const envelope &e);

@@ -4,15 +4,23 @@
 
 #include "backend/cuda/platform.h"
 
-#ifdef CCP_SINGLE
+#if defined(CCP_RIGID) && defined(CCP_SINGLE)
+#define LANE_SPACE rigid_in_single
+#elif defined(CCP_RIGID)
+#define LANE_SPACE rigid_in_double
+#elif defined(CCP_SINGLE)
 #define LANE_SPACE in_single
-#define LANE_TINY 1e-30F
 #else
 #define LANE_SPACE in_double
+#endif
+
+#ifdef CCP_SINGLE
+#define LANE_TINY 1e-30F
+#else
 #define LANE_TINY 1e-280
 #endif
 
-/* The namespace keeps the two precisions' types apart. */
+/* The namespace keeps the types of the precisions and the kinds of row apart. */
 namespace LANE_SPACE
 {
 #ifdef CCP_SINGLE
@@ -65,9 +73,8 @@ CCP_INLINE double lane_sum(lane a)
 #include "backend/tally.h"
 #include "backend/update.h"
 #include "physics/passage.h"
-#ifndef CCP_SINGLE
+#if !defined(CCP_SINGLE) && !defined(CCP_RIGID)
 #include "physics/row.h"
-#include "physics/turn.h"
 #endif
 
 CCP_INLINE triple triple_of(vec3 v)
@@ -78,13 +85,6 @@ CCP_INLINE triple triple_of(vec3 v)
 CCP_INLINE vec3 vec_from(triple t)
 {
 	return {t.x, t.y, t.z};
-}
-
-/* A twist counts against body a along the line, and with both bodies at the rim. */
-CCP_INLINE twist load_added(twist sum, twist part, bool is_b)
-{
-	return {triple_add_scaled(sum.linear, part.linear, is_b ? 1 : -1),
-	        triple_add(sum.rim, part.rim)};
 }
 
 CCP_INLINE ccp_measure measure_contact(const contact &c, triple impulse, pair_state pair,

@@ -1,13 +1,8 @@
 /* The passes of the general back end, a thread a row. */
 #include "backend/cuda/machine.h"
 
-#include "backend/cuda/primitives.h"
+#include "backend/cuda/kernels.h"
 #include "backend/general/kernels.h"
-
-DEVICE inline ccp_totals combined(const ccp_totals &a, const ccp_totals &b)
-{
-	return ccp_totals_add(a, &b);
-}
 
 namespace
 {
@@ -24,21 +19,9 @@ namespace
 
 CCP_OPERATIONS(FUNCTOR)
 
-template <class Row> struct keeper {
-	Row row;
-	span<ccp_totals> shares; /* empty if they are not wanted */
-
-	DEVICE void operator()(size_t k) const
-	{
-		const ccp_totals own = row(k);
-		if (shares.size)
-			shares[k] = own;
-	}
-};
-
-template <class Row> void run_rows(const ccp_pass &pass, span<ccp_totals> shares)
+template <class Row> void run_operation(const ccp_pass &pass, ccp_totals *totals)
 {
-	launch(pass.count, keeper<Row>{{pass}, shares});
+	run_rows(pass.count, Row{pass}, totals);
 }
 } // namespace
 
@@ -51,14 +34,18 @@ ccp_array *lent_arrays::take(size_t bytes)
 	return reinterpret_cast<ccp_array *>(bits); // NOLINT(performance-no-int-to-ptr)
 }
 
-#define ADDRESS(name) run_rows<row_of_##name>,
+#define ADDRESS(name) run_operation<row_of_##name>,
 
 void run_pass(const ccp_pass &pass, ccp_totals *totals)
 {
-	static void (*const runners[])(const ccp_pass &, span<ccp_totals>) = {CCP_OPERATIONS(ADDRESS)};
-	pool scratch;
-	const span<ccp_totals> shares = scratch.take<ccp_totals>(totals ? pass.count : 0);
-	runners[pass.operation](pass, shares);
-	if (totals)
-		*totals = reduce<ccp_totals>(shares.size, reader<ccp_totals>{shares});
+	static void (*const runners[])(const ccp_pass &, ccp_totals *) = {CCP_OPERATIONS(ADDRESS)};
+	runners[pass.operation](pass, totals);
+}
+
+#define RUNNER(name, type) run_##name,
+
+void run_kernel(ccp_kernel kernel, size_t count, const void *arguments, ccp_totals *totals)
+{
+	static runner *const runners[] = {CCP_NARROW_KERNELS(RUNNER) CCP_STEP_KERNELS(RUNNER)};
+	runners[kernel](count, arguments, totals);
 }

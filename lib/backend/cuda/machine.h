@@ -26,3 +26,4 @@ class lent_arrays
 };
 
 void run_pass(const ccp_pass &pass, ccp_totals *totals);
+void run_kernel(ccp_kernel kernel, size_t count, const void *arguments, ccp_totals *totals);

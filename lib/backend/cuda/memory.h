@@ -37,6 +37,18 @@ template <class T> class span
 	size_t size = 0;
 };
 
+/* Between spans and the pointers into the device that the host hands on. Null makes an empty one.
+ */
+template <class T> span<T> span_at(const T *pointer, size_t count)
+{
+	return {{reinterpret_cast<uintptr_t>(pointer)}, pointer ? count : 0};
+}
+
+template <class T> T *pointer_to(span<T> array)
+{
+	return reinterpret_cast<T *>(array.address().bits); // NOLINT(performance-no-int-to-ptr)
+}
+
 /* 0 for none. */
 void limit_memory(size_t bytes);
 

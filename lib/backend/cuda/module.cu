@@ -101,19 +101,21 @@ void mark_fetched(state &s)
 
 bool survey_problem(const ccp_problem *given, ccp_survey *result)
 {
-	return attempt(given->resident.state,
-	               [=](state &s) { *result = survey(problem_of(s, *given)); });
+	return attempt(given->resident, [=](state &) { *result = survey(problem_of(*given)); });
 }
 
 void *open_solve(const ccp_problem *given, const ccp_request *request)
 {
 	solve *opened = nullptr;
-	attempt(given->resident.state, [&](state &s) {
-		const problem p = problem_of(s, *given);
-		if (!s.batches)
+	attempt(given->resident, [&](state &s) {
+		problem p = problem_of(*given);
+		p.impulse = span_at(request->start, given->contacts);
+		if (!s.batches || s.batches->view.contact_in.size != p.rows.size)
 			s.batches = std::make_shared<graph>(p.rows, p.mass.size);
-		auto iterates = (request->single ? open_single : open_double)(p, *s.batches, *request);
-		opened = new solve{&device_of(given->resident.state), p, std::move(iterates)};
+		opener *const open = p.root.size ? (request->single ? open_rigid_single : open_rigid_double)
+		                                 : (request->single ? open_single : open_double);
+		auto iterates = open(p, *s.batches, *request);
+		opened = new solve{&device_of(given->resident), p, std::move(iterates)};
 	});
 	return opened;
 }
@@ -164,8 +166,12 @@ bool finish_solve(void *handle, int iterate, ccp_solution *solution)
 	if (!pass(handle, [&](passes &x) { x.hand_over(iterate, own.p.impulse); }))
 		return false;
 	own.iterates.reset();
-	return attempt(own.owner,
-	               [&](state &s) { solution->measure = finish(s, own.p, s.batches->view); });
+	own.p.velocity = span_at(solution->velocity, own.p.mass.size);
+	own.p.spin = span_at(solution->spin, own.p.mass.size);
+	return attempt(own.owner, [&](state &s) {
+		solution->measure =
+			(own.p.root.size ? finish_rigid : finish_spheres)(own.p, s.batches->view);
+	});
 }
 
 bool pairs_of_balls(void *handle, const ccp_ball *balls, size_t count, size_t owned,
@@ -241,6 +247,60 @@ ccp_machine machine_table()
 	return m;
 }
 
+/* The host may rewrite the outcome while the device holds the frame. */
+bool is_computed_with(ccp_field field)
+{
+	return field != CCP_BODY_NAME && (field < CCP_OUTCOME_ITERATIONS || field >= CCP_SHAPE_PARTS);
+}
+
+void add_site_columns(ccp_module &m)
+{
+	m.columns = [](void *handle, void **columns) {
+		return attempt(handle, [=](state &s) {
+			for (int field = 0; field < CCP_FIELDS; field++)
+				if (is_computed_with(static_cast<ccp_field>(field)))
+					columns[field] = pointer_to(s.get<char>(static_cast<ccp_field>(field)));
+		});
+	};
+	m.change = [](void *handle, ccp_field field) {
+		return attempt(handle, [=](state &s) { s.change<char>(field); });
+	};
+	m.add = [](void *handle, ccp_field field, size_t bytes) {
+		return attempt(handle, [=](state &s) { s.add<char>(field, bytes); });
+	};
+	m.drop = [](void *handle, ccp_field field) {
+		return attempt(handle, [=](state &s) { s.release(field); });
+	};
+	m.renew_contacts = [](void *handle, size_t count, const uint32_t *origins) {
+		return attempt(handle, [=](state &s) { renew_contacts(s, span_at(origins, count)); });
+	};
+}
+
+void add_site_work(ccp_module &m)
+{
+	m.run = [](void *handle, ccp_kernel kernel, size_t count, const void *arguments,
+	           ccp_totals *totals) {
+		return attempt(handle, [=](state &) { run_kernel(kernel, count, arguments, totals); });
+	};
+	m.sort = [](void *handle, uint64_t *keys, size_t count) {
+		return attempt(handle, [=](state &) { sort(span_at(keys, count)); });
+	};
+	m.scan = [](void *handle, uint32_t *counts, size_t count, size_t *total) {
+		return attempt(handle,
+		               [=](state &) { *total = scan_and_total(span_at(counts, count + 1)); });
+	};
+	m.order = [](void *handle, uint32_t *new_row) {
+		return attempt(handle, [=](state &s) { order_bodies(s, span_at(new_row, s.host.bodies)); });
+	};
+	m.link = [](void *handle, float *margin, const uint64_t **links, size_t *count) {
+		return attempt(handle, [=](state &s) {
+			const span<uint64_t> found = link_shoved(s, span_at(margin, s.host.bodies));
+			*links = pointer_to(found);
+			*count = found.size;
+		});
+	};
+}
+
 ccp_module module_table() noexcept
 {
 	ccp_module m = {};
@@ -263,12 +323,8 @@ ccp_module module_table() noexcept
 	};
 	m.solver = solver_table();
 	m.machine = machine_table();
-	m.take_velocities = run<take_velocities>;
-	m.pose_positions = run<pose_positions>;
-	m.take_correction = run<take_correction>;
-	m.integrate = [](void *handle, bool *tame) {
-		return attempt(handle, [=](state &s) { *tame = integrate(s); });
-	};
+	add_site_columns(m);
+	add_site_work(m);
 	m.sum_for_rest = [](void *handle, ccp_rest_sums *total) {
 		return attempt(handle, [=](state &s) { *total = sum_for_rest(s); });
 	};

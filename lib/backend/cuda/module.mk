@@ -17,7 +17,7 @@ HOST_OBJECTS := $(patsubst %.cu,$(BUILD)/obj/%.host.o,$(CUDA_SOURCES) lib/backen
 
 # As on the CPU, only the sweeps fuse multiplies and adds.
 NVCC_FUSED := --fmad=false
-$(BUILD)/obj/%/single.gpu.o $(BUILD)/obj/%/double.gpu.o: NVCC_FUSED := --fmad=true
+$(BUILD)/obj/%single.gpu.o $(BUILD)/obj/%double.gpu.o: NVCC_FUSED := --fmad=true
 
 # Each object's log has what nvcc said of it, which the tests require to be nothing.
 NVCC_FLAGS := -std=c++17 -O3 --extended-lambda -Ilib -DCCP_MODULE_NAME='"cuda"' \

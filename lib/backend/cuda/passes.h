@@ -1,4 +1,4 @@
-/* The passes over the contacts, a thread for each, for single.cu and double.cu to include. */
+/* The passes over the contacts, a thread for each, for each precision and kind of row. */
 #pragma once
 
 #include "backend/cuda/records.h"
@@ -81,19 +81,20 @@ static ccp_sums add_shares(const updater u)
 /* The normal has turned since the last step, so the old impulse is cut to the new cone. */
 static void pack(const problem p, const layout l, span<triple> impulses, bool warm)
 {
-	launch(impulses.size, [=] DEVICE(size_t slot) {
-		const uint32_t c = l.graph.contact_in[slot];
-		l.normal_and_arm[slot] = {triple_of(p.normal[c]), static_cast<real>(p.arm[c])};
-		l.r_and_friction[slot] = {triple_of(vec_scale(p.r[c], 1 / p.speed_unit)),
-		                          static_cast<real>(p.friction_of(c))};
-		const contact own = l.contact_at(slot);
-		const triple old =
-			warm ? triple_of(vec_scale(p.impulse[c], 1 / (p.speed_unit * p.mass_unit))) : triple{};
-		impulses[slot] = cone_return(&own, parts_of(old, own.normal), 0);
-	});
 	launch(l.inverse_mass.size, [=] DEVICE(size_t k) {
 		const uint32_t body = l.graph.body_of[k];
 		l.inverse_mass[k] = static_cast<real>(l.graph.copies_of(body) * p.mass_unit / p.mass[body]);
+	});
+	launch(impulses.size, [=] DEVICE(size_t slot) {
+		const uint32_t c = l.graph.contact_in[slot];
+		const ends e = l.graph.records_of[slot];
+		contact own = contact_of(p, c);
+		contact_weigh(&own, state_of(stopped(e.a == l.graph.wall ? 0 : l.inverse_mass[e.a]),
+		                             stopped(l.inverse_mass[e.b])));
+		l.contacts[slot] = {own};
+		const triple old =
+			warm ? triple_of(vec_scale(p.impulse[c], 1 / (p.speed_unit * p.mass_unit))) : triple{};
+		impulses[slot] = cone_return(&own, parts_of(old, own.normal), 0);
 	});
 }
 
@@ -128,8 +129,7 @@ class iterates final : public passes
 	{
 		const size_t slots = p.rows.size;
 		const size_t records = g.view.wall + size_t{1};
-		l = {g.view, memory.take<quad>(slots), memory.take<quad>(slots),
-		     memory.take<real>(g.view.wall), p.coulomb};
+		l = {g.view, memory.take<packed_contact>(slots), memory.take<real>(g.view.wall), p.coulomb};
 		for (int k = 0; k < request.iterates; k++)
 			x[k] = {memory.take<triple>(slots), memory.take_zeroed<record>(records)};
 		shares = memory.take<totals>(slots);

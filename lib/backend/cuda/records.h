@@ -18,25 +18,62 @@ struct record {
 	quad linear, rim;
 };
 
+struct alignas(16) packed_contact {
+	contact own;
+};
+
 struct layout {
 	graph_view graph;
-	span<quad> normal_and_arm, r_and_friction;
+	span<packed_contact> contacts;
 	span<real> inverse_mass; /* of each record */
 	bool coulomb;
 
 	DEVICE contact contact_at(size_t slot) const
 	{
-		const quad first = normal_and_arm[slot];
-		const quad second = r_and_friction[slot];
-		return {first.vector, second.vector, first.number, second.number};
+		return contacts[slot].own;
 	}
 };
 
+#ifdef CCP_RIGID
+DEVICE inline arms arms_at(const problem &p, size_t body, vec3 lever, double turning, double sign)
+{
+	const mat3 root = p.root[body];
+	return arms_of({triple_of(root.x), triple_of(root.y), triple_of(root.z)},
+	               triple_of(vec_scale(lever, sign)), static_cast<real>(sign * turning));
+}
+
+DEVICE inline real bound_of(const problem &p, double impulse)
+{
+	return static_cast<real>(
+		real_clamp(impulse / (p.speed_unit * p.mass_unit), -LANE_BOUNDLESS, LANE_BOUNDLESS));
+}
+#endif
+
+/* In the problem's units, and not yet weighed. */
+DEVICE inline contact contact_of(const problem &p, size_t c)
+{
+	contact own = {};
+	own.normal = triple_of(p.normal[c]);
+	own.r = triple_of(vec_scale(p.r[c], 1 / p.speed_unit));
+	own.friction = p.friction.size ? static_cast<real>(p.friction[c]) : 0;
+#ifdef CCP_RIGID
+	const ccp_coupling k = p.coupling[c];
+	own.linear = k.turning > 0 ? 0 : 1;
+	own.a = arms_at(p, p.rows[c].a, k.lever_a, k.turning, -1);
+	own.b = arms_at(p, p.rows[c].b, k.lever_b, k.turning, 1);
+	own.lower = bound_of(p, k.lower);
+	own.upper = bound_of(p, k.upper);
+	own.cap = bound_of(p, k.cap);
+#else
+	own.arm = static_cast<real>(p.arm[c]);
+#endif
+	return own;
+}
+
 DEVICE inline pair_state state_of(const record &a, const record &b)
 {
-	return {{triple_sub(b.linear.vector, a.linear.vector), triple_add(b.rim.vector, a.rim.vector)},
-	        a.linear.number + b.linear.number,
-	        a.rim.number + b.rim.number};
+	return pair_state_of({a.linear.vector, a.linear.number, a.rim.vector, a.rim.number},
+	                     {b.linear.vector, b.linear.number, b.rim.vector, b.rim.number});
 }
 
 DEVICE inline pair_state state_at(const layout &l, span<record> records, size_t slot)
@@ -54,7 +91,8 @@ DEVICE inline record moved(record r, triple linear, triple rim, real linear_fact
 
 DEVICE inline record loaded(const record &r, twist load, bool is_b)
 {
-	return moved(r, load.linear, load.rim, is_b ? r.linear.number : -r.linear.number, r.rim.number);
+	return moved(r, load.linear, twist_rim(load, is_b), is_b ? r.linear.number : -r.linear.number,
+	             r.rim.number);
 }
 
 DEVICE inline record added(const record &r, const record &other, real factor)
@@ -100,13 +138,13 @@ static void average_copies(const graph_view g, span<record> records)
 static void gather_velocities(const layout l, span<triple> impulses, span<record> records)
 {
 	launch(l.graph.wall, [=] DEVICE(size_t own) {
-		twist sum = {};
+		record sum = stopped(l.inverse_mass[own]);
 		for (uint32_t k = l.graph.first_member[own]; k < l.graph.first_member[own + 1]; k++) {
 			const uint32_t member = l.graph.members[k];
 			const contact c = l.contact_at(member / 2);
-			sum = load_added(sum, contact_load(&c, impulses[member / 2]), member % 2);
+			sum = loaded(sum, contact_load(&c, impulses[member / 2]), member % 2);
 		}
-		records[own] = loaded(stopped(l.inverse_mass[own]), sum, true);
+		records[own] = sum;
 	});
 	average_copies(l.graph, records);
 }

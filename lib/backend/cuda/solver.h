@@ -9,15 +9,14 @@
 struct problem {
 	span<double> radius, mass;
 	span<ccp_pair> rows;
-	span<vec3> normal, r, impulse;
+	span<vec3> normal, r;
 	span<double> arm, friction; /* the second is empty for none */
+	span<ccp_coupling> coupling;
+	span<mat3> root;
 	bool coulomb;
 	double speed_unit, mass_unit;
-
-	DEVICE double friction_of(size_t c) const
-	{
-		return friction.size ? friction[c] : 0;
-	}
+	size_t cones;
+	span<vec3> impulse, velocity, spin; /* of a solution */
 };
 
 /* The iterates, in one precision. */
@@ -34,15 +33,18 @@ class passes
 	virtual void hand_over(int iterate, span<vec3> to) = 0;
 };
 
-std::unique_ptr<passes> open_single(const problem &p, const graph &g, const ccp_request &request);
-std::unique_ptr<passes> open_double(const problem &p, const graph &g, const ccp_request &request);
+using opener = std::unique_ptr<passes>(const problem &p, const graph &g,
+                                       const ccp_request &request);
+opener open_single, open_double, open_rigid_single, open_rigid_double;
 
-problem problem_of(state &s, const ccp_problem &given);
+/* Leaves out the solution. */
+problem problem_of(const ccp_problem &given);
 ccp_survey survey(const problem &given);
 
 /* From impulses as they were handed over, to the frame's and the changes of velocity that they
  * make. */
-ccp_measure finish(state &s, const problem &p, const graph_view &g);
+ccp_measure finish_spheres(const problem &p, const graph_view &g);
+ccp_measure finish_rigid(const problem &p, const graph_view &g);
 
 using measure_sums = sums<5>;
 

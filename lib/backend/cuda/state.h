@@ -45,16 +45,16 @@ struct state {
 	std::array<block, CCP_FIELDS> columns;
 	block body_origin, contact_origin; /* if `changes.collided` */
 
-	/* The solver's. */
-	std::shared_ptr<graph> batches;
-	block velocity_change, spin_change;
-	block position_r, position_impulse;
+	block links;                    /* between bodies, while a site makes their contacts */
+	std::shared_ptr<graph> batches; /* of the contacts, kept from one solve of a step to the next */
 };
 
 void collide(state &s);
 void assemble(state &s, const stabiliser &stabilisation);
-void take_velocities(state &s);
-void pose_positions(state &s);
-void take_correction(state &s);
-bool integrate(state &s); /* false if a body has run away */
+
+/* The parts of collision that a site needs: see backend/module.h. */
+void order_bodies(state &s, span<uint32_t> new_row);
+span<uint64_t> link_shoved(state &s, span<float> margin);
+void renew_contacts(state &s, span<uint32_t> origins);
+
 ccp_rest_sums sum_for_rest(state &s);
