@@ -165,7 +165,7 @@ load scenes
 	END
 	for count in 0 1 20 33 100 2000; do
 		ccp-init gravel count=$count | ccp-export --to csv > gravel.csv
-		[[ $(wc -l < gravel.csv) -eq count+1 ]]
+		[[ $(wc -l < gravel.csv) -eq $((count + 1)) ]]
 	done
 }
 

@@ -250,11 +250,11 @@ static bool make_best(struct ccp_hull *hull, struct cloud *c, FILE *messages)
 	struct ccp_hull fine = {0};
 	if (c->altered && make(&fine, c, FINE, messages) &&
 	    (double)hull->faces > FEWER_FACES * (double)fine.faces) {
-		ccp_hull_free(hull);
+		const struct ccp_hull coarse = *hull;
 		*hull = fine;
-	} else {
-		ccp_hull_free(&fine);
+		fine = coarse;
 	}
+	ccp_hull_free(&fine);
 	return true;
 }
 
@@ -290,5 +290,5 @@ void ccp_hull_free(struct ccp_hull *hull)
 	free(hull->plane);
 	free(hull->corners);
 	free(hull->corner);
-	*hull = (struct ccp_hull){0};
+	memset(hull, 0, sizeof *hull);
 }
