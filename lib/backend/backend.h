@@ -6,26 +6,18 @@
 #pragma once
 
 #include "base/block.h"
-#include "frame/frame.h"
+#include "frame/joints.h"
 
 enum ccp_residual { CCP_RESIDUAL_SCALED, CCP_RESIDUAL_FCLIB, CCP_RESIDUAL_HEYN, CCP_RESIDUAL_DE };
 
 struct ccp_system;
 struct ccp_machine;
 
-/* How a row takes hold of bodies of any shape. Its velocity is that of b's lever less a's, or if
- * `turning` is a length, that times their relative angular velocity. Its normal impulse lies
- * between two bounds, and the rest within `cap` + friction × the normal impulse. */
-struct ccp_coupling {
-	vec3 lever_a;
-	double turning;
-	vec3 lever_b;
-	double cap, lower, upper;
-};
-
 struct ccp_problem {
 	size_t bodies, walls, contacts;
-	size_t cones; /* the contacts proper, which come before any other rows */
+	/* `contacts` counts all rows: the contacts proper, then those of joints, then any of rolling.
+	 */
+	size_t cones, joint_rows;
 	const double *radius, *mass;
 	const struct ccp_pair *rows;
 	const vec3 *normal, *r;

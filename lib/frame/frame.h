@@ -31,6 +31,11 @@ enum ccp_table_id {
 	CCP_FACES,
 	CCP_CORNERS,
 	CCP_TRIANGLES,
+	/* See frame/joints.h. */
+	CCP_JOINTS,
+	CCP_JOINT_ROWS,
+	CCP_LOADS,
+	CCP_FUNCTIONS,
 	CCP_KNOWN_TABLES
 };
 
@@ -66,6 +71,12 @@ enum ccp_field {
 	CCP_WALL_POSITION,    /* vec3 */
 	CCP_WALL_ORIENTATION, /* quat */
 	CCP_WALL_SHAPE_ROW,   /* int32_t row of shapes, for CCP_SHAPED; absent if no wall is */
+	/* These four are absent if no wall is driven. The last three are vec3, and are those of the
+	   step. */
+	CCP_WALL_DRIVE, /* struct ccp_drive */
+	CCP_WALL_VELOCITY,
+	CCP_WALL_SPIN,
+	CCP_WALL_CONVEYOR, /* in the world's axes */
 
 	CCP_BODY_ID,             /* int64_t, not negative */
 	CCP_BODY_NAME,           /* int32_t row of names */
@@ -77,6 +88,7 @@ enum ccp_field {
 	CCP_BODY_VELOCITY,       /* vec3 */
 	CCP_BODY_SPIN,           /* vec3: angular velocity, world frame */
 	CCP_BODY_SHAPE_ROW,      /* int32_t row of shapes, or -1 for a sphere; absent if all are */
+	CCP_BODY_LOAD_ROW,       /* int32_t row of loads, or -1; absent if no body has one */
 	CCP_BODY_EXTRA_VELOCITY, /* vec3: what forces other than gravity add in the step */
 	CCP_BODY_EXTRA_SPIN,     /* vec3 */
 	CCP_BODY_START_VELOCITY, /* vec3: in a solved frame, the velocity before the solve */
@@ -132,7 +144,7 @@ enum ccp_field {
 	CCP_ABOUT_KEY,  /* text */
 	CCP_ABOUT_TEXT, /* text */
 
-	/* frame/shapes.h has the types of the rest. */
+	/* frame/shapes.h has the types of these. */
 	CCP_SHAPE_PARTS,
 	CCP_SHAPE_TRIANGLES,
 	CCP_SHAPE_RADIUS,
@@ -155,6 +167,35 @@ enum ccp_field {
 	CCP_CORNER_VERTEX,
 	CCP_TRIANGLE_VERTICES,
 	CCP_TRIANGLE_NODE,
+
+	/* And frame/joints.h of these. */
+	CCP_JOINT_NAME,
+	CCP_JOINT_TYPE,
+	CCP_JOINT_COLLIDES,
+	CCP_JOINT_A,
+	CCP_JOINT_B,
+	CCP_JOINT_ANCHOR_A,
+	CCP_JOINT_ANCHOR_B,
+	CCP_JOINT_AXES_A,
+	CCP_JOINT_AXES_B,
+	CCP_JOINT_FREEDOM,
+	CCP_JOINT_MOTOR,
+	CCP_JOINT_ANGLE,
+	CCP_JOINT_ENDS,
+
+	CCP_JOINT_ROW_JOINT,
+	CCP_JOINT_ROW_ROLE,
+	CCP_JOINT_ROW_IMPULSE,
+	CCP_JOINT_ROW_NORMAL,
+	CCP_JOINT_ROW_R,
+	CCP_JOINT_ROW_COUPLING,
+
+	CCP_LOAD_FORCE,
+	CCP_LOAD_TORQUE,
+	CCP_LOAD_POINT,
+
+	CCP_FUNCTION_TEXT,    /* int32_t row of names: an expression in t */
+	CCP_FUNCTION_SAMPLES, /* derived, for the step at hand */
 
 	CCP_FIELDS
 };

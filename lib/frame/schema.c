@@ -1,14 +1,15 @@
 #include "frame/schema.h"
 
 const char *const ccp_table_names[] = {
-	[CCP_WORLD] = "world",         [CCP_SETTINGS] = "settings", [CCP_NAMES] = "names",
-	[CCP_MATERIALS] = "materials", [CCP_WALLS] = "walls",       [CCP_BODIES] = "bodies",
-	[CCP_CONTACTS] = "contacts",   [CCP_OUTCOME] = "outcome",   [CCP_MATRIX] = "matrix",
-	[CCP_PROBLEM] = "problem",     [CCP_GLOBAL_M] = "global_m", [CCP_GLOBAL_H] = "global_h",
-	[CCP_GLOBAL_F] = "global_f",   [CCP_ABOUT] = "about",       [CCP_PAIRS] = "pairs",
-	[CCP_SHAPES] = "shapes",       [CCP_PARTS] = "parts",       [CCP_VERTICES] = "vertices",
-	[CCP_FACES] = "faces",         [CCP_CORNERS] = "corners",   [CCP_TRIANGLES] = "triangles",
-	[CCP_KNOWN_TABLES] = NULL,
+	[CCP_WORLD] = "world",         [CCP_SETTINGS] = "settings",     [CCP_NAMES] = "names",
+	[CCP_MATERIALS] = "materials", [CCP_WALLS] = "walls",           [CCP_BODIES] = "bodies",
+	[CCP_CONTACTS] = "contacts",   [CCP_OUTCOME] = "outcome",       [CCP_MATRIX] = "matrix",
+	[CCP_PROBLEM] = "problem",     [CCP_GLOBAL_M] = "global_m",     [CCP_GLOBAL_H] = "global_h",
+	[CCP_GLOBAL_F] = "global_f",   [CCP_ABOUT] = "about",           [CCP_PAIRS] = "pairs",
+	[CCP_SHAPES] = "shapes",       [CCP_PARTS] = "parts",           [CCP_VERTICES] = "vertices",
+	[CCP_FACES] = "faces",         [CCP_CORNERS] = "corners",       [CCP_TRIANGLES] = "triangles",
+	[CCP_JOINTS] = "joints",       [CCP_JOINT_ROWS] = "joint_rows", [CCP_LOADS] = "loads",
+	[CCP_FUNCTIONS] = "functions", [CCP_KNOWN_TABLES] = NULL,
 };
 
 const char *const ccp_stage_names[] = {"start", "collided", "assembled", "solved", NULL};
@@ -43,6 +44,10 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_WALL_POSITION] = {CCP_WALLS, "position", CCP_F64, 3},
 	[CCP_WALL_ORIENTATION] = {CCP_WALLS, "orientation", CCP_F64, 4},
 	[CCP_WALL_SHAPE_ROW] = {CCP_WALLS, "shape_row", CCP_I32, 1, .optional = true},
+	[CCP_WALL_DRIVE] = {CCP_WALLS, "drive", CCP_I32, 12, .optional = true},
+	[CCP_WALL_VELOCITY] = {CCP_WALLS, "velocity", CCP_F64, 3, .optional = true},
+	[CCP_WALL_SPIN] = {CCP_WALLS, "angular_velocity", CCP_F64, 3, .optional = true},
+	[CCP_WALL_CONVEYOR] = {CCP_WALLS, "conveyor", CCP_F64, 3, .optional = true},
 
 	[CCP_BODY_ID] = {CCP_BODIES, "id", CCP_I64, 1},
 	[CCP_BODY_NAME] = {CCP_BODIES, "name", CCP_I32, 1},
@@ -54,6 +59,7 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_BODY_VELOCITY] = {CCP_BODIES, "velocity", CCP_F64, 3},
 	[CCP_BODY_SPIN] = {CCP_BODIES, "angular_velocity", CCP_F64, 3},
 	[CCP_BODY_SHAPE_ROW] = {CCP_BODIES, "shape_row", CCP_I32, 1, .optional = true},
+	[CCP_BODY_LOAD_ROW] = {CCP_BODIES, "load_row", CCP_I32, 1, .optional = true},
 	[CCP_BODY_EXTRA_VELOCITY] = {CCP_BODIES, "extra_velocity", CCP_F64, 3, CCP_ASSEMBLED,
                                  .optional = true},
 	[CCP_BODY_EXTRA_SPIN] = {CCP_BODIES, "extra_angular_velocity", CCP_F64, 3, CCP_ASSEMBLED,
@@ -134,4 +140,32 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_CORNER_VERTEX] = {CCP_CORNERS, "vertex", CCP_I32, 1},
 	[CCP_TRIANGLE_VERTICES] = {CCP_TRIANGLES, "vertices", CCP_I32, 3},
 	[CCP_TRIANGLE_NODE] = {CCP_TRIANGLES, "", CCP_F64, 6, .optional = true, .derived = true},
+
+	[CCP_JOINT_NAME] = {CCP_JOINTS, "name", CCP_I32, 1},
+	[CCP_JOINT_TYPE] = {CCP_JOINTS, "type", CCP_I32, 1},
+	[CCP_JOINT_COLLIDES] = {CCP_JOINTS, "collides", CCP_I32, 1},
+	[CCP_JOINT_A] = {CCP_JOINTS, "a", CCP_I64, 1},
+	[CCP_JOINT_B] = {CCP_JOINTS, "b", CCP_I64, 1},
+	[CCP_JOINT_ANCHOR_A] = {CCP_JOINTS, "anchor_a", CCP_F64, 3},
+	[CCP_JOINT_ANCHOR_B] = {CCP_JOINTS, "anchor_b", CCP_F64, 3},
+	[CCP_JOINT_AXES_A] = {CCP_JOINTS, "axes_a", CCP_F64, 4},
+	[CCP_JOINT_AXES_B] = {CCP_JOINTS, "axes_b", CCP_F64, 4},
+	[CCP_JOINT_FREEDOM] = {CCP_JOINTS, "freedom", CCP_F64, 12},
+	[CCP_JOINT_MOTOR] = {CCP_JOINTS, "motor", CCP_I32, 4},
+	[CCP_JOINT_ANGLE] = {CCP_JOINTS, "angle", CCP_F64, 1},
+	[CCP_JOINT_ENDS] = {CCP_JOINTS, "", CCP_I32, 2, .optional = true, .derived = true},
+
+	[CCP_JOINT_ROW_JOINT] = {CCP_JOINT_ROWS, "joint", CCP_I32, 1},
+	[CCP_JOINT_ROW_ROLE] = {CCP_JOINT_ROWS, "role", CCP_I32, 1},
+	[CCP_JOINT_ROW_IMPULSE] = {CCP_JOINT_ROWS, "impulse", CCP_F64, 3},
+	[CCP_JOINT_ROW_NORMAL] = {CCP_JOINT_ROWS, "normal", CCP_F64, 3, CCP_ASSEMBLED},
+	[CCP_JOINT_ROW_R] = {CCP_JOINT_ROWS, "r", CCP_F64, 3, CCP_ASSEMBLED},
+	[CCP_JOINT_ROW_COUPLING] = {CCP_JOINT_ROWS, "coupling", CCP_F64, 11, CCP_ASSEMBLED},
+
+	[CCP_LOAD_FORCE] = {CCP_LOADS, "force", CCP_I32, 3},
+	[CCP_LOAD_TORQUE] = {CCP_LOADS, "torque", CCP_I32, 3},
+	[CCP_LOAD_POINT] = {CCP_LOADS, "point", CCP_F64, 3},
+
+	[CCP_FUNCTION_TEXT] = {CCP_FUNCTIONS, "text", CCP_I32, 1},
+	[CCP_FUNCTION_SAMPLES] = {CCP_FUNCTIONS, "", CCP_F64, 3, .optional = true, .derived = true},
 };

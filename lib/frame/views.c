@@ -28,6 +28,7 @@ static struct ccp_bodies bodies_over(const struct ccp_frame *frame, void *const 
 		.spin = c[CCP_BODY_SPIN],
 		.orientation = c[CCP_BODY_ORIENTATION],
 		.shape_row = c[CCP_BODY_SHAPE_ROW],
+		.load_row = c[CCP_BODY_LOAD_ROW],
 		.extra_velocity = c[CCP_BODY_EXTRA_VELOCITY],
 		.extra_spin = c[CCP_BODY_EXTRA_SPIN],
 		.start_velocity = c[CCP_BODY_START_VELOCITY],
@@ -49,6 +50,10 @@ static struct ccp_walls walls_over(const struct ccp_frame *frame, void *const *c
 		.position = c[CCP_WALL_POSITION],
 		.orientation = c[CCP_WALL_ORIENTATION],
 		.shape_row = c[CCP_WALL_SHAPE_ROW],
+		.drive = c[CCP_WALL_DRIVE],
+		.velocity = c[CCP_WALL_VELOCITY],
+		.spin = c[CCP_WALL_SPIN],
+		.conveyor = c[CCP_WALL_CONVEYOR],
 	};
 }
 
@@ -115,11 +120,56 @@ static struct ccp_shapes shapes_over(void *const *c)
 	};
 }
 
+static struct ccp_joints joints_over(const struct ccp_frame *frame, void *const *c)
+{
+	return (struct ccp_joints){
+		.count = ccp_rows(frame, CCP_JOINTS),
+		.name = c[CCP_JOINT_NAME],
+		.type = c[CCP_JOINT_TYPE],
+		.collides = c[CCP_JOINT_COLLIDES],
+		.a = c[CCP_JOINT_A],
+		.b = c[CCP_JOINT_B],
+		.anchor_a = c[CCP_JOINT_ANCHOR_A],
+		.anchor_b = c[CCP_JOINT_ANCHOR_B],
+		.axes_a = c[CCP_JOINT_AXES_A],
+		.axes_b = c[CCP_JOINT_AXES_B],
+		.freedom = c[CCP_JOINT_FREEDOM],
+		.motor = c[CCP_JOINT_MOTOR],
+		.angle = c[CCP_JOINT_ANGLE],
+		.ends = c[CCP_JOINT_ENDS],
+	};
+}
+
+static struct ccp_joint_rows joint_rows_over(const struct ccp_frame *frame, void *const *c)
+{
+	return (struct ccp_joint_rows){
+		.count = ccp_rows(frame, CCP_JOINT_ROWS),
+		.joint = c[CCP_JOINT_ROW_JOINT],
+		.role = c[CCP_JOINT_ROW_ROLE],
+		.impulse = c[CCP_JOINT_ROW_IMPULSE],
+		.normal = c[CCP_JOINT_ROW_NORMAL],
+		.r = c[CCP_JOINT_ROW_R],
+		.coupling = c[CCP_JOINT_ROW_COUPLING],
+	};
+}
+
+static struct ccp_loads loads_over(const struct ccp_frame *frame, void *const *c)
+{
+	return (struct ccp_loads){
+		.count = ccp_rows(frame, CCP_LOADS),
+		.force = c[CCP_LOAD_FORCE],
+		.torque = c[CCP_LOAD_TORQUE],
+		.point = c[CCP_LOAD_POINT],
+	};
+}
+
 struct ccp_view ccp_view_over(const struct ccp_frame *frame, void *const columns[CCP_FIELDS])
 {
 	return (struct ccp_view){
-		ccp_world_of(frame),           bodies_over(frame, columns),    walls_over(frame, columns),
-		contacts_over(frame, columns), materials_over(frame, columns), shapes_over(columns)};
+		ccp_world_of(frame),           bodies_over(frame, columns),     walls_over(frame, columns),
+		contacts_over(frame, columns), materials_over(frame, columns),  shapes_over(columns),
+		joints_over(frame, columns),   joint_rows_over(frame, columns), loads_over(frame, columns),
+		columns[CCP_FUNCTION_SAMPLES]};
 }
 
 struct columns {

@@ -1,6 +1,7 @@
 /* Typed pointers into a checked frame's columns. A column that is absent is NULL. */
 #pragma once
 
+#include "frame/joints.h"
 #include "frame/shapes.h"
 
 struct ccp_world {
@@ -15,7 +16,7 @@ struct ccp_bodies {
 	double *radius, *mass;
 	vec3 *position, *velocity, *spin;
 	quat *orientation;
-	int32_t *shape_row;
+	int32_t *shape_row, *load_row;
 	vec3 *extra_velocity, *extra_spin, *start_velocity, *start_spin, *correction, *turn;
 };
 
@@ -33,6 +34,8 @@ struct ccp_walls {
 	vec3 *position;
 	quat *orientation;
 	int32_t *shape_row;
+	struct ccp_drive *drive;
+	vec3 *velocity, *spin, *conveyor;
 };
 
 struct ccp_materials {
@@ -70,6 +73,10 @@ struct ccp_view {
 	struct ccp_contacts contacts;
 	struct ccp_materials materials;
 	struct ccp_shapes shapes;
+	struct ccp_joints joints;
+	struct ccp_joint_rows joint_rows;
+	struct ccp_loads loads;
+	struct ccp_samples *samples; /* of each function */
 };
 
 struct ccp_outcome {

@@ -1,8 +1,7 @@
 /* One problem to solve, and all that is known of it. */
 #pragma once
 
-#include "backend/kernels/posing.h"
-#include "backend/site.h"
+#include "backend/rows.h"
 #include "solve/solver.h"
 
 struct ccp_job {
@@ -17,8 +16,7 @@ struct ccp_job {
 	double time_step;
 	struct ccp_history *history; /* or NULL */
 	struct ccp_site *site;
-	struct ccp_posing posing; /* the problem's own arrays */
-	vec3 *impulse;            /* of its rows, from the last step */
+	struct ccp_rows rows; /* as they were posed */
 };
 
 /* Whether the tuned back ends cannot take it. */

@@ -68,7 +68,7 @@ static bool bounce(struct ccp_job job, struct ccp_resolving *k, struct ccp_outco
 static bool solve_positions(struct ccp_job job, struct ccp_resolving *k,
                             struct ccp_outcome *outcome, struct ccp_error *err)
 {
-	job.problem.contacts = job.problem.cones;
+	job.problem.contacts = job.problem.cones + job.problem.joint_rows;
 	job.problem.friction = NULL;
 	job.problem.coulomb = false;
 	job.config.model = CCP_MODEL_FRICTIONLESS;
@@ -102,7 +102,7 @@ bool ccp_resolve(const struct ccp_job *solved, const struct ccp_solution *step,
 	if ((k.v.contacts.restitution && !bounce(*solved, &k, outcome, err)) ||
 	    (k.v.contacts.post_r && !solve_positions(*solved, &k, outcome, err)))
 		return false;
-	ccp_store_rolling(solved);
+	ccp_rows_store(&solved->rows, solved->site);
 	take_velocities(solved->site, &k);
 	return ccp_site_ok(solved->site);
 }

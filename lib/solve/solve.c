@@ -28,7 +28,7 @@ static bool solve_job(struct ccp_job *job, struct ccp_outcome *outcome, struct c
 	struct ccp_site site = ccp_site_open(job->frame, job->device, err);
 	job->site = &site;
 	struct ccp_solution solution;
-	const bool ok = ccp_job_pose(job) && ccp_job_solution(job, job->impulse, &solution) &&
+	const bool ok = ccp_job_pose(job) && ccp_job_solution(job, job->rows.impulse, &solution) &&
 	                ccp_fix_bounds(job, err) &&
 	                ccp_solve_with_rolling(job, &solution, outcome, err) &&
 	                ccp_resolve(job, &solution, outcome, err) &&

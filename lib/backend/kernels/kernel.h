@@ -25,6 +25,7 @@
 	ROW(assemble_contact, ccp_assembling)                                                          \
 	ROW(root_inertia, ccp_posing)                                                                  \
 	ROW(couple_contact, ccp_posing)                                                                \
+	ROW(couple_joint, ccp_posing)                                                                  \
 	ROW(bound_rolling, ccp_posing)                                                                 \
 	ROW(store_impulse, ccp_posing)                                                                 \
 	ROW(pose_bounce, ccp_resolving)                                                                \

@@ -1,5 +1,6 @@
-/* From a frame to the rows of a struct ccp_problem with couplings. The contacts come first. With
- * rolling friction each has a second row, which turns the pair. */
+/* From a frame to the rows of a struct ccp_problem with couplings. The contacts come first, and
+ * then the joints' rows. With rolling friction each contact has a further row, which turns the
+ * pair. */
 #pragma once
 
 #include "backend/kernels/kernel.h"
@@ -14,7 +15,13 @@ struct ccp_posing {
 	struct ccp_pair *rows;
 	vec3 *normal, *r, *impulse;
 	double *friction;
+	bool rolls;
 };
+
+CCP_INLINE size_t rolling_row(const struct ccp_posing *k, size_t contact)
+{
+	return k->v.contacts.count + k->v.joint_rows.count + contact;
+}
 
 CCP_KERNEL(root_inertia, ccp_posing)
 {
@@ -38,14 +45,19 @@ CCP_INLINE void couple_rolling(const struct ccp_posing *k, size_t contact, size_
 		length);
 	k->impulse[row] = vec_scale(or_zero(v->contacts.moment, contact), 1 / length);
 	k->friction[row] = 0;
-	k->coupling[row] = (struct ccp_coupling){none, length, none, 0, 0, 0};
+	k->coupling[row] = (struct ccp_coupling){none, length, none, 0, 0, 0, 0};
 }
 
 CCP_KERNEL(couple_contact, ccp_posing)
 {
 	const struct ccp_contacts *c = &k->v.contacts;
-	k->coupling[i] = (struct ccp_coupling){
-		lever_at(&k->v, i, c->rows[i].a), 0, lever_at(&k->v, i, c->rows[i].b), 0, 0, HUGE_VAL};
+	k->coupling[i] = (struct ccp_coupling){lever_at(&k->v, i, c->rows[i].a),
+	                                       0,
+	                                       lever_at(&k->v, i, c->rows[i].b),
+	                                       0,
+	                                       0,
+	                                       CCP_BOUNDLESS,
+	                                       0};
 	if (!k->rows)
 		return;
 	k->rows[i] = c->rows[i];
@@ -53,7 +65,29 @@ CCP_KERNEL(couple_contact, ccp_posing)
 	k->r[i] = c->r[i];
 	k->impulse[i] = c->impulse[i];
 	k->friction[i] = c->friction[i];
-	couple_rolling(k, i, c->count + i);
+	if (k->rolls)
+		couple_rolling(k, i, rolling_row(k, i));
+}
+
+/* What a joint's row keeps, over the problem's impulse. */
+CCP_INLINE double kept_impulse(const struct ccp_view *v, size_t row)
+{
+	const double turning = v->joint_rows.coupling[row].turning;
+	const bool swapped = v->joints.ends[v->joint_rows.joint[row]].b >= v->bodies.count;
+	return (swapped ? -1 : 1) * (turning > 0 ? turning : 1);
+}
+
+CCP_KERNEL(couple_joint, ccp_posing)
+{
+	const struct ccp_joint_rows *j = &k->v.joint_rows;
+	const struct ccp_pair ends = k->v.joints.ends[j->joint[i]];
+	const size_t row = k->v.contacts.count + i;
+	k->rows[row] = ends.b < k->v.bodies.count ? ends : (struct ccp_pair){ends.b, ends.a};
+	k->normal[row] = j->normal[i];
+	k->r[row] = j->r[i];
+	k->impulse[row] = vec_scale(j->impulse[i], 1 / kept_impulse(&k->v, i));
+	k->friction[row] = 0;
+	k->coupling[row] = j->coupling[i];
 }
 
 /* Bounds a rolling row by its contact's impulse. Sums the squares of the velocities that the change
@@ -61,7 +95,7 @@ CCP_KERNEL(couple_contact, ccp_posing)
 CCP_KERNEL(bound_rolling, ccp_posing)
 {
 	const struct ccp_contacts *c = &k->v.contacts;
-	struct ccp_coupling *coupling = &k->coupling[c->count + i];
+	struct ccp_coupling *coupling = &k->coupling[rolling_row(k, i)];
 	const double load = real_max(vec_dot(k->impulse[i], c->normal[i]), 0) / coupling->turning;
 	const double mass = k->v.bodies.mass[smaller_body(&k->v, c->rows[i])];
 	const double cap = c->resistance[i].rolling * load;
@@ -73,9 +107,17 @@ CCP_KERNEL(bound_rolling, ccp_posing)
 	coupling->upper = upper;
 }
 
+/* Over the contacts and the joints' rows. */
 CCP_KERNEL(store_impulse, ccp_posing)
 {
 	const struct ccp_contacts *c = &k->v.contacts;
+	if (i >= c->count) {
+		k->v.joint_rows.impulse[i - c->count] =
+			vec_scale(k->impulse[i], kept_impulse(&k->v, i - c->count));
+		return;
+	}
 	c->impulse[i] = k->impulse[i];
-	c->moment[i] = vec_scale(k->impulse[c->count + i], k->coupling[c->count + i].turning);
+	if (k->rolls)
+		c->moment[i] =
+			vec_scale(k->impulse[rolling_row(k, i)], k->coupling[rolling_row(k, i)].turning);
 }
