@@ -4,7 +4,7 @@
 
 struct job {
 	bool json;
-	bool has_header;
+	bool has_header, has_joints;
 };
 
 static const struct ccp_option options[] = {
@@ -27,10 +27,12 @@ static const char *const headings[] = {"step",
                                        "residual",
                                        "converged",
                                        "objective",
+                                       "max_joint_error",
+                                       "max_joint_angle_error",
                                        NULL};
 
 static bool put_stats(struct ccp_row *row, const struct ccp_frame *frame,
-                      const struct ccp_stats *stats)
+                      const struct ccp_stats *stats, bool has_joints)
 {
 	ccp_row_integer(row, frame->step);
 	ccp_row_real(row, frame->time);
@@ -46,6 +48,8 @@ static bool put_stats(struct ccp_row *row, const struct ccp_frame *frame,
 	ccp_row_real(row, stats->outcome.residual);
 	ccp_row_integer(row, stats->outcome.converged);
 	ccp_row_real(row, stats->outcome.objective);
+	for (int k = 0; has_joints && k < CCP_COORDINATES; k++)
+		ccp_row_real(row, stats->max_joint_error[k]);
 	return ccp_row_end(row);
 }
 
@@ -54,12 +58,16 @@ static bool report(struct ccp_frame *frame, struct ccp_sink *sink, void *context
 {
 	struct job *job = context;
 	struct ccp_row row = {.sink = sink, .err = err, .keys = job->json ? headings : NULL};
+	if (job->json || !job->has_header)
+		job->has_joints = ccp_rows(frame, CCP_JOINTS) > 0;
 	if (!job->json && !job->has_header) {
-		ccp_row_texts(&row, headings);
+		for (size_t k = 0; k + 1 + (job->has_joints ? 0 : CCP_COORDINATES) < CCP_COUNT(headings);
+		     k++)
+			ccp_row_text(&row, headings[k]);
 		job->has_header = ccp_row_end(&row);
 	}
 	struct ccp_stats stats;
-	return ccp_stats_measure(frame, &stats, err) && put_stats(&row, frame, &stats);
+	return ccp_stats_measure(frame, &stats, err) && put_stats(&row, frame, &stats, job->has_joints);
 }
 
 int main(int argc, char **argv)

@@ -1,8 +1,8 @@
 #include "assemble/assemble.h"
 
 #include "assemble/rows.h"
+#include "backend/clockwork.h"
 #include "backend/kernels/assembling.h"
-#include "backend/site.h"
 #include "frame/settings.h"
 #include "frame/stage.h"
 #include "sparse/pose.h"
@@ -70,16 +70,33 @@ static void assemble_spheres_on_host(struct ccp_site *site, const struct stabili
 /* Cohesion is a force on the bodies, so the contacts' cones stay as they are. */
 static void add_cohesion(struct ccp_site *site, struct ccp_assembling *k)
 {
-	const size_t count = k->v.contacts.count;
 	ccp_site_add(site, CCP_CONTACT_PULL);
+	k->v = ccp_site_view(site);
+	k->members = ccp_site_members(site, k->v.contacts.rows, NULL, k->v.contacts.count);
+	ccp_site_run(site, CCP_KERNEL_pull, k->v.contacts.count, k);
+}
+
+static void add_joint_columns(struct ccp_site *site, struct ccp_assembling *k)
+{
+	ccp_site_change(site, CCP_JOINT_ANGLE);
+	ccp_site_add(site, CCP_JOINT_ROW_NORMAL);
+	ccp_site_add(site, CCP_JOINT_ROW_R);
+	ccp_site_add(site, CCP_JOINT_ROW_COUPLING);
+	ccp_site_add(site, CCP_BODY_STEADYING);
+	k->holders =
+		ccp_site_members(site, k->v.joints.ends, k->v.joint_rows.joint, k->v.joint_rows.count);
+}
+
+static void add_forces(struct ccp_site *site, struct ccp_assembling *k)
+{
+	if (k->v.materials.cohesion)
+		add_cohesion(site, k);
+	if (k->v.joints.count)
+		add_joint_columns(site, k);
 	ccp_site_add(site, CCP_BODY_EXTRA_VELOCITY);
 	ccp_site_add(site, CCP_BODY_EXTRA_SPIN);
 	k->v = ccp_site_view(site);
-	k->members = ccp_site_take(site, 2 * count, sizeof *k->members);
-	ccp_site_run(site, CCP_KERNEL_key_members, count, k);
-	ccp_site_sort(site, k->members, 2 * count);
-	ccp_site_run(site, CCP_KERNEL_pull, count, k);
-	ccp_site_run(site, CCP_KERNEL_gather_pulls, k->v.bodies.count, k);
+	ccp_site_run(site, CCP_KERNEL_force_body, k->v.bodies.count, k);
 }
 
 static void assemble_anything(struct ccp_site *site, struct ccp_assembling *k, bool deep)
@@ -89,24 +106,26 @@ static void assemble_anything(struct ccp_site *site, struct ccp_assembling *k, b
 		ccp_site_add(site, CCP_CONTACT_RESTITUTION);
 	if (ccp_has_rolling(site->frame))
 		ccp_site_add(site, CCP_CONTACT_RESISTANCE);
-	if (ccp_get(site->frame, CCP_MATERIAL_COHESION))
-		add_cohesion(site, k);
+	if (k->v.materials.cohesion || k->v.joints.count || k->v.bodies.load_row)
+		add_forces(site, k);
 	k->v = ccp_site_view(site);
 	ccp_site_run(site, CCP_KERNEL_assemble_contact, k->v.contacts.count, k);
+	ccp_site_run(site, CCP_KERNEL_assemble_joint, k->v.joint_rows.count, k);
 }
 
-/* Whether it has only spheres, with friction that mixes by the rule. */
+/* Whether it has only free spheres and still walls, with friction that mixes by the rule. */
 static bool is_plain(const struct ccp_view *v)
 {
 	const struct ccp_materials *m = &v->materials;
-	return !(v->bodies.shape_row || m->pairs || m->restitution || m->rolling || m->spinning ||
-	         m->cohesion);
+	return !(v->bodies.shape_row || v->bodies.load_row || v->walls.drive || v->joints.count ||
+	         m->pairs || m->restitution || m->rolling || m->spinning || m->cohesion);
 }
 
 static bool assemble(struct ccp_frame *frame, struct ccp_device *device,
                      const struct stabiliser *stabiliser, struct ccp_error *err)
 {
 	struct ccp_site site = ccp_site_open(frame, device, err);
+	ccp_clockwork_sample(&site);
 	struct ccp_assembling k = {ccp_site_view(&site), *stabiliser};
 	const bool deep = stabiliser->kind == CCP_GENTLE &&
 	                  ccp_site_sum(&site, CCP_KERNEL_count_deep, k.v.contacts.count, &k).sum[0] > 0;

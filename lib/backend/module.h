@@ -70,6 +70,7 @@ struct ccp_module {
 	bool (*change)(void *state, enum ccp_field field);
 	bool (*add)(void *state, enum ccp_field field, size_t bytes);
 	bool (*drop)(void *state, enum ccp_field field);
+	bool (*send)(void *state, enum ccp_field field, const void *from, size_t bytes);
 	bool (*renew_contacts)(void *state, size_t count, const uint32_t *origins);
 	bool (*run)(void *state, enum ccp_kernel kernel, size_t count, const void *arguments,
 	            struct ccp_totals *totals);

@@ -37,6 +37,8 @@ void ccp_rows_pose(struct ccp_rows *rows, struct ccp_site *site, bool coupled, b
 		take_own_arrays(rows, site);
 	else if (!coupled && !v.bodies.shape_row)
 		return;
+	if (v.bodies.steadying)
+		p->mass = k->mass = ccp_site_take(site, p->bodies, sizeof *k->mass);
 	p->root = k->root = ccp_site_take(site, p->bodies + p->walls, sizeof *k->root);
 	p->coupling = k->coupling = ccp_site_take(site, p->contacts, sizeof *k->coupling);
 	ccp_site_run(site, CCP_KERNEL_root_inertia, p->bodies + p->walls, k);

@@ -2,6 +2,7 @@
 
 #include "backend/cpu/loops.h"
 #include "backend/cpu/sort.h"
+#include "backend/kernels/members.h"
 #include "frame/ids.h"
 #include "frame/schema.h"
 
@@ -82,6 +83,14 @@ void ccp_site_drop(struct ccp_site *site, enum ccp_field field)
 	free(ccp_release(site->frame, field));
 }
 
+void ccp_site_send(struct ccp_site *site, enum ccp_field field)
+{
+	const struct ccp_column *column = ccp_field_column(site->frame, field);
+	if (site->module && ccp_site_ok(site))
+		site->module->send(site->state, field, column->data,
+		                   ccp_rows(site->frame, ccp_fields[field].table) * ccp_cell_size(column));
+}
+
 void ccp_site_renew_contacts(struct ccp_site *site, size_t count, const uint32_t *origins)
 {
 	if (!ccp_site_ok(site))
@@ -117,6 +126,26 @@ void *ccp_site_take_zeroed(struct ccp_site *site, size_t count, size_t size)
 {
 	void *array = ccp_site_take(site, count, size);
 	return array && !site->module ? memset(array, 0, count * size) : array;
+}
+
+void *ccp_site_copy(struct ccp_site *site, const void *from_host, size_t count, size_t size)
+{
+	void *array = ccp_site_take(site, count, size);
+	if (array && site->module)
+		site->module->machine.upload(site->state, array, from_host, count * size);
+	else if (array)
+		memcpy(array, from_host, count * size);
+	return array;
+}
+
+uint64_t *ccp_site_members(struct ccp_site *site, const struct ccp_pair *ends,
+                           const int32_t *through, size_t count)
+{
+	const struct ccp_membership k = {ends, through,
+	                                 ccp_site_take(site, 2 * count, sizeof(uint64_t))};
+	ccp_site_run(site, CCP_KERNEL_key_members, count, &k);
+	ccp_site_sort(site, k.keys, 2 * count);
+	return k.keys;
 }
 
 static void run(struct ccp_site *site, enum ccp_kernel kernel, size_t count, const void *arguments,

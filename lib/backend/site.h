@@ -37,6 +37,9 @@ void ccp_site_change(struct ccp_site *site, enum ccp_field field);
 void ccp_site_add(struct ccp_site *site, enum ccp_field field);
 void ccp_site_drop(struct ccp_site *site, enum ccp_field field);
 
+/* Gives a device the host's version of a column. */
+void ccp_site_send(struct ccp_site *site, enum ccp_field field);
+
 /* Starts a table of so many contacts, with only the columns that they must have, and their rows.
  * Users' columns follow `origins`: the old contact that each continues, or UINT32_MAX. */
 void ccp_site_renew_contacts(struct ccp_site *site, size_t count, const uint32_t *origins);
@@ -44,6 +47,11 @@ void ccp_site_renew_contacts(struct ccp_site *site, size_t count, const uint32_t
 /* Scratch arrays, which last until the site is closed. */
 void *ccp_site_take(struct ccp_site *site, size_t count, size_t size);
 void *ccp_site_take_zeroed(struct ccp_site *site, size_t count, size_t size);
+void *ccp_site_copy(struct ccp_site *site, const void *from_host, size_t count, size_t size);
+
+/* The sorted keys of a struct ccp_membership. */
+uint64_t *ccp_site_members(struct ccp_site *site, const struct ccp_pair *ends,
+                           const int32_t *through, size_t count);
 
 /* For rows 0 up to `count`. A device is waited for only by the second. */
 void ccp_site_run(struct ccp_site *site, enum ccp_kernel kernel, size_t count,

@@ -19,7 +19,7 @@ struct probe {
 CCP_INLINE struct probe probe_contact(struct tally *tally, const struct contact *c,
                                       struct triple impulse, struct pair_state state, bool coulomb)
 {
-	const struct triple u = contact_velocity(c, state.motion);
+	const struct triple u = contact_softened(c, contact_velocity(c, state.motion), impulse);
 	const struct metric block = contact_block(c, state);
 	tally->power += triple_dot(impulse, u);
 	tally->work += triple_dot(impulse, c->r);

@@ -53,7 +53,8 @@ CCP_INLINE void attempt_begin(struct attempt *a, const struct rule *rule, const 
 	const struct triple y = triple_add_scaled(from, triple_sub(from, behind), rule->momentum);
 	const struct metric block = contact_block(c, state);
 	const struct metric metric = metric_of(rule, block, plain);
-	a->trial = contact_trial(c, y, contact_velocity(c, state.motion), metric, rule->step);
+	a->trial = contact_trial(c, y, contact_softened(c, contact_velocity(c, state.motion), y),
+	                         metric, rule->step);
 	a->lift = cone_lift(c, metric, rule->convex);
 	a->y = y;
 	a->block = block;

@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Both are for arithmetic that C and CUDA share. A routine is too large to copy into its callers. */
+/* Both are for arithmetic that C and CUDA share. A routine is too large to copy into its callers.
+ */
 #ifdef __CUDACC__
 #define CCP_INLINE static inline __host__ __device__
 #define CCP_ROUTINE static __noinline__ __host__ __device__
@@ -51,7 +52,8 @@ CCP_INLINE int lowest_bit(unsigned bits)
 }
 
 /* Adds to a count that threads share, and returns what it was. */
-CCP_INLINE uint32_t ccp_count_on(uint32_t *count, uint32_t more) // NOLINT(readability-non-const-parameter)
+CCP_INLINE uint32_t ccp_count_on(uint32_t *count,
+                                 uint32_t more) // NOLINT(readability-non-const-parameter)
 {
 #ifdef __CUDA_ARCH__
 	return atomicAdd(count, more);
@@ -115,6 +117,25 @@ CCP_INLINE vec3 vec_cross(vec3 a, vec3 b)
 CCP_INLINE double vec_length(vec3 a)
 {
 	return sqrt(vec_dot(a, a));
+}
+
+/* `otherwise` serves for a vector of no length. */
+CCP_INLINE vec3 unit_or(vec3 v, vec3 otherwise)
+{
+	const double length = vec_length(v);
+	return length > 0 ? vec_scale(v, 1 / length) : otherwise;
+}
+
+CCP_INLINE vec3 any_perpendicular(vec3 v)
+{
+	return unit_or(fabs(v.x) > fabs(v.z) ? vec_of(-v.y, v.x, 0) : vec_of(0, -v.z, v.y),
+	               vec_of(0, 0, 1));
+}
+
+/* Of a unit axis. */
+CCP_INLINE vec3 part_across(vec3 v, vec3 axis)
+{
+	return vec_add_scaled(v, axis, -vec_dot(v, axis));
 }
 
 CCP_INLINE bool vec_is_zero(vec3 a)

@@ -1,7 +1,7 @@
 #include "collide/shaped.h"
 
+#include "backend/clockwork.h"
 #include "backend/kernels/touching.h"
-#include "backend/site.h"
 #include "collide/links.h"
 #include "frame/runaway.h"
 #include "space/morton.h"
@@ -23,7 +23,8 @@ bool ccp_needs_narrow_phase(const struct ccp_frame *frame)
 		if (shape[w] > CCP_TUBE)
 			return true;
 	return ccp_get(frame, CCP_BODY_SHAPE_ROW) || ccp_has_rolling(frame) ||
-	       ccp_rows(frame, CCP_PAIRS);
+	       ccp_rows(frame, CCP_PAIRS) || ccp_rows(frame, CCP_JOINTS) ||
+	       ccp_get(frame, CCP_WALL_DRIVE);
 }
 
 static bool order_on_host(struct collider *c, uint32_t *new_row)
@@ -59,8 +60,8 @@ static bool link_on_host(struct collider *c)
 	const size_t count = c->k.v.bodies.count;
 	bool ok = ccp_envelope_open(&envelope, c->site.frame);
 	for (size_t i = 0; ok && i < count; i++)
-		if (c->k.margin[i] > 0)
-			envelope.shove[i] = shove_of(c->k.margin[i], (float)envelope.bodies.mass[i]);
+		if (c->k.margin[i] != 0)
+			envelope.shove[i] = seeded_shove(c->k.margin[i], envelope.bodies.mass[i]);
 	ok = ok && ccp_links_find(&bins, &envelope, c->seam, c->device, c->broad_phase) &&
 	     join_bins(c, &bins);
 	if (ok)
@@ -68,6 +69,18 @@ static bool link_on_host(struct collider *c)
 	ccp_bins_free(&bins);
 	ccp_envelope_close(&envelope);
 	return ok || CCP_FAIL_MEMORY(c->site.err);
+}
+
+static void follow_joints(struct ccp_site *site, struct ccp_touching *k)
+{
+	if (k->v.joints.count == 0)
+		return;
+	ccp_site_change(site, CCP_JOINT_ENDS);
+	ccp_site_run(site, CCP_KERNEL_renumber_joint, k->v.joints.count, k);
+	ccp_site_change(site, CCP_JOINT_ROW_IMPULSE);
+	ccp_site_run(site, CCP_KERNEL_rescale_joint_row, k->v.joint_rows.count, k);
+	k->holders =
+		ccp_site_members(site, k->v.joints.ends, k->v.joint_rows.joint, k->v.joint_rows.count);
 }
 
 static bool order_and_link(struct collider *c)
@@ -81,7 +94,9 @@ static bool order_and_link(struct collider *c)
 	if (!ccp_site_ok(site) ||
 	    !(module ? module->order(site->state, new_row) : order_on_host(c, new_row)))
 		return false;
+	ccp_clockwork_sample(site);
 	c->k.v = ccp_site_view(site);
+	follow_joints(site, &c->k);
 	ccp_site_run(site, CCP_KERNEL_seed_shove, bodies, &c->k);
 	return ccp_site_ok(site) &&
 	       (module ? module->link(site->state, c->k.margin, &c->k.links, &c->k.link_count)

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "frame/ids.h"
 #include "frame/order.h"
+#include "physics/joint.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,9 @@ static const char *const *const headings[CCP_KNOWN_TABLES] = {
                                            "nz", "gap", "fx", "fy", "fz", NULL},
 	[CCP_WALLS] =
 		(const char *const[]){"step", "time", "name", "fx", "fy", "fz", "tx", "ty", "tz", NULL},
+	[CCP_JOINTS] =
+		(const char *const[]){"step", "time", "name", "a", "b", "x", "y", "z", "fx", "fy", "fz",
+                              "tx", "ty", "tz", "slide", "turn", "error", "angle_error", NULL},
 };
 
 static void put_clock(struct ccp_row *row, const struct ccp_frame *frame)
@@ -123,6 +127,40 @@ static bool put_walls(struct ccp_row *row, struct ccp_frame *frame, const struct
 	return ok;
 }
 
+static void put_joint(struct ccp_row *row, const struct ccp_frame *frame, const struct ccp_view *v,
+                      size_t j, struct load load)
+{
+	const struct joint_pose pose = joint_pose_at(v, j);
+	put_clock(row, frame);
+	ccp_row_text(row, ccp_name(frame, v->joints.name[j]));
+	ccp_row_integer(row, v->joints.a[j]);
+	ccp_row_integer(row, v->joints.b[j]);
+	ccp_row_vector(row, pose.anchor[1]);
+	ccp_row_vector(row, load.force);
+	ccp_row_vector(row, load.torque);
+	for (int k = 0; k < CCP_COORDINATES; k++)
+		ccp_row_real(row, pose.value[k]);
+	for (int k = 0; k < CCP_COORDINATES; k++)
+		ccp_row_real(row, joint_error(&v->joints, j, &pose, k));
+}
+
+static bool put_joints(struct ccp_row *row, struct ccp_frame *frame)
+{
+	bool ok = ccp_contact_rows(frame, row->err) != NULL;
+	const struct ccp_view v = ccp_view_of(frame);
+	const struct ccp_joint_rows *rows = &v.joint_rows;
+	for (size_t j = 0, k = 0; ok && j < v.joints.count; j++) {
+		struct load load = {0};
+		for (; k < rows->count && (size_t)rows->joint[k] == j; k++) {
+			vec3 *sum = rows->role[k] % CCP_COORDINATES == CCP_TURN ? &load.torque : &load.force;
+			*sum = vec_add_scaled(*sum, rows->impulse[k], 1 / v.world.impulse_step);
+		}
+		put_joint(row, frame, &v, j, load);
+		ok = ccp_row_end(row);
+	}
+	return ok;
+}
+
 static bool put_header(struct ccp_row *row, struct ccp_csv_table *csv,
                        const struct ccp_frame *frame)
 {
@@ -153,6 +191,8 @@ bool ccp_csv_table_write(struct ccp_csv_table *csv, struct ccp_frame *frame, str
 		return CCP_FAIL(err,
 		                "an imported problem has no bodies or geometry: use --to fclib or mtx");
 	struct ccp_row row = {.sink = sink, .err = err};
+	if (csv->table == CCP_JOINTS)
+		return (csv->has_header || put_header(&row, csv, frame)) && put_joints(&row, frame);
 	struct ccp_key *keys = ccp_keys_in_order(frame, csv->table, err);
 	const bool ok = keys && (csv->has_header || put_header(&row, csv, frame)) &&
 	                put_rows(&row, csv, frame, keys);

@@ -3,7 +3,7 @@
 
 #include "formats/user_columns.h"
 
-/* Start from zeros, and set `table` to the bodies, the contacts or the walls. */
+/* Start from zeros, and set `table` to the bodies, the contacts, the walls or the joints. */
 struct ccp_csv_table {
 	enum ccp_table_id table;
 	bool has_header;

@@ -165,6 +165,7 @@ static bool check_walls(const struct ccp_frame *frame, struct ccp_error *err)
 static bool check_bodies(const struct ccp_frame *frame, struct ccp_error *err)
 {
 	return check_id_signs(frame, CCP_BODY_ID, false, err) &&
+	       check_not_negative(frame, CCP_BODY_STEADYING, err) &&
 	       check_below(frame, CCP_BODY_NAME, ccp_rows(frame, CCP_NAMES), err) &&
 	       check_below(frame, CCP_BODY_MATERIAL, ccp_rows(frame, CCP_MATERIALS), err) &&
 	       check_positive(frame, CCP_BODY_RADIUS, err) &&
@@ -188,7 +189,7 @@ static bool check_surfaces(const struct ccp_frame *frame, struct ccp_error *err)
 
 static bool check_ids(struct ccp_frame *frame, struct ccp_error *err)
 {
-	if (ccp_rows(frame, CCP_CONTACTS) > 0)
+	if (ccp_rows(frame, CCP_CONTACTS) > 0 || ccp_rows(frame, CCP_JOINTS) > 0)
 		return ccp_contact_rows(frame, err) != NULL;
 	struct ccp_id_map map;
 	if (!ccp_id_map_build(&map, frame, err))
@@ -220,7 +221,7 @@ bool ccp_frame_check(struct ccp_frame *frame, struct ccp_error *err)
 	return check_layout(frame, err) && check_positive(frame, CCP_WORLD_TIME_STEP, err) &&
 	       check_positive(frame, CCP_WORLD_IMPULSE_STEP, err) && check_surfaces(frame, err) &&
 	       check_walls(frame, err) && check_bodies(frame, err) && ccp_check_shapes(frame, err) &&
-	       check_problem(frame, err) && check_ids(frame, err);
+	       ccp_check_machinery(frame, err) && check_problem(frame, err) && check_ids(frame, err);
 }
 
 bool ccp_surely_finite(const double *values, size_t count)

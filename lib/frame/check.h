@@ -13,10 +13,17 @@ bool ccp_surely_finite(const double *values, size_t count);
 /* Names the first value of a known column that is NaN or infinite. */
 bool ccp_check_finite(const struct ccp_frame *frame, struct ccp_error *err);
 
-/* What check.c and check_shapes.c share. */
+/* What the files of checks share. */
 #define CCP_UNIT_TOLERANCE 1e-6
 
 /* Fails with "body 7: radius must be positive" and the like. */
 bool ccp_refuse_cell(const struct ccp_frame *frame, enum ccp_field field, size_t row,
                      const char *complaint, struct ccp_error *err);
 bool ccp_check_shapes(struct ccp_frame *frame, struct ccp_error *err);
+bool ccp_check_machinery(const struct ccp_frame *frame, struct ccp_error *err);
+
+/* A table without columns may claim any number of rows. */
+static inline size_t ccp_rows_present(const struct ccp_frame *frame, enum ccp_table_id table)
+{
+	return frame->tables[table].count ? ccp_rows(frame, table) : 0;
+}

@@ -12,15 +12,9 @@ static bool is_positive(vec3 v)
 	return v.x > 0 && v.y > 0 && v.z > 0;
 }
 
-/* A table without columns may claim any number of rows. */
-static size_t rows_in(const struct ccp_frame *frame, enum ccp_table_id table)
-{
-	return frame->tables[table].count ? ccp_rows(frame, table) : 0;
-}
-
 static bool fits(const struct ccp_frame *frame, struct ccp_slice slice, enum ccp_table_id table)
 {
-	return (size_t)slice.first + slice.count <= rows_in(frame, table);
+	return (size_t)slice.first + slice.count <= ccp_rows_present(frame, table);
 }
 
 static bool hull_is_sound(const struct ccp_frame *frame, const struct ccp_shapes *s, size_t part)
@@ -50,7 +44,7 @@ static bool part_is_sound(const struct ccp_frame *frame, const struct ccp_shapes
 static bool triangle_is_sound(const struct ccp_frame *frame, const struct ccp_shapes *s, size_t row)
 {
 	const uint32_t *at = s->triangle[row].vertex;
-	const size_t vertices = rows_in(frame, CCP_VERTICES);
+	const size_t vertices = ccp_rows_present(frame, CCP_VERTICES);
 	return at[0] < vertices && at[1] < vertices && at[2] < vertices &&
 	       vec_length(vec_cross(vec_sub(s->vertex[at[1]], s->vertex[at[0]]),
 	                            vec_sub(s->vertex[at[2]], s->vertex[at[0]]))) > 0;
@@ -68,7 +62,7 @@ typedef bool row_test(const struct ccp_frame *frame, const struct ccp_shapes *s,
 static bool check_rows(const struct ccp_frame *frame, const struct ccp_shapes *s,
                        enum ccp_table_id table, row_test *is_sound, struct ccp_error *err)
 {
-	for (size_t row = 0; row < rows_in(frame, table); row++)
+	for (size_t row = 0; row < ccp_rows_present(frame, table); row++)
 		if (!is_sound(frame, s, row))
 			return CCP_FAIL(err, "row %zu of table %s describes no shape", row,
 			                frame->tables[table].name);
@@ -80,7 +74,7 @@ static bool check_order(const struct ccp_frame *frame, const struct ccp_slice *s
                         struct ccp_error *err)
 {
 	uint32_t next = 0;
-	for (size_t row = 0; row < rows_in(frame, CCP_SHAPES); row++) {
+	for (size_t row = 0; row < ccp_rows_present(frame, CCP_SHAPES); row++) {
 		if (slices[row].count && slices[row].first < next)
 			return CCP_FAIL(err, "the rows of shape %zu must follow those of the one before", row);
 		next = slices[row].count ? slices[row].first + slices[row].count : next;
@@ -91,7 +85,7 @@ static bool check_order(const struct ccp_frame *frame, const struct ccp_slice *s
 static bool check_users(const struct ccp_frame *frame, const struct ccp_view *v,
                         struct ccp_error *err)
 {
-	const size_t shapes = rows_in(frame, CCP_SHAPES);
+	const size_t shapes = ccp_rows_present(frame, CCP_SHAPES);
 	for (size_t i = 0; v->bodies.shape_row && i < v->bodies.count; i++) {
 		const int32_t row = v->bodies.shape_row[i];
 		if (row != -1 && !((size_t)row < shapes && v->shapes.parts[row].count &&
@@ -113,5 +107,5 @@ bool ccp_check_shapes(struct ccp_frame *frame, struct ccp_error *err)
 	       check_rows(frame, &v.shapes, CCP_SHAPES, shape_is_sound, err) &&
 	       check_order(frame, v.shapes.parts, err) && check_order(frame, v.shapes.triangles, err) &&
 	       check_users(frame, &v, err) &&
-	       (rows_in(frame, CCP_SHAPES) == 0 || ccp_shapes_fit_trees(frame, err));
+	       (ccp_rows_present(frame, CCP_SHAPES) == 0 || ccp_shapes_fit_trees(frame, err));
 }

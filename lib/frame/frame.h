@@ -91,6 +91,7 @@ enum ccp_field {
 	CCP_BODY_LOAD_ROW,       /* int32_t row of loads, or -1; absent if no body has one */
 	CCP_BODY_EXTRA_VELOCITY, /* vec3: what forces other than gravity add in the step */
 	CCP_BODY_EXTRA_SPIN,     /* vec3 */
+	CCP_BODY_STEADYING,      /* struct ccp_steadying */
 	CCP_BODY_START_VELOCITY, /* vec3: in a solved frame, the velocity before the solve */
 	CCP_BODY_START_SPIN,     /* vec3 */
 	CCP_BODY_CORRECTION,     /* vec3: a shift of position, beside that by the velocity */
@@ -119,6 +120,7 @@ enum ccp_field {
 	CCP_OUTCOME_CONVERGED,  /* int32_t */
 	CCP_OUTCOME_OBJECTIVE,  /* double */
 	CCP_OUTCOME_SHORTFALL,  /* int32_t: enum ccp_shortfall */
+	CCP_OUTCOME_JOINT,      /* int32_t row of joints, with CCP_CONTRADICTED */
 
 	CCP_MATRIX_ROW,    /* int32_t row of contacts, or of problem */
 	CCP_MATRIX_COLUMN, /* int32_t, likewise */
@@ -201,7 +203,13 @@ enum ccp_field {
 };
 
 /* Why a solve did not converge. The values are stored in frames. */
-enum ccp_shortfall { CCP_OUT_OF_ITERATIONS, CCP_STALLED, CCP_DIVERGED, CCP_INFEASIBLE };
+enum ccp_shortfall {
+	CCP_OUT_OF_ITERATIONS,
+	CCP_STALLED,
+	CCP_DIVERGED,
+	CCP_INFEASIBLE,
+	CCP_CONTRADICTED
+};
 
 /* The values are stored in frames. */
 enum ccp_wall_shape { CCP_PLANE, CCP_CONTAINER, CCP_TUBE, CCP_FUNNEL, CCP_SHAPED, CCP_WALL_SHAPES };

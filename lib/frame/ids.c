@@ -95,9 +95,42 @@ static size_t look_up(struct ccp_pair *rows, const struct ccp_contacts *contacts
 	return first_bad;
 }
 
+static uint32_t end_of(const struct ccp_frame *frame, const struct ccp_id_map *map, int64_t id)
+{
+	if (id == CCP_WORLD_ID)
+		return (uint32_t)(ccp_rows(frame, CCP_BODIES) + ccp_rows(frame, CCP_WALLS));
+	return id < 0 ? CCP_NO_ROW : ccp_id_map_find(map, id);
+}
+
+static bool find_joint_ends(struct ccp_frame *frame, struct ccp_error *err)
+{
+	struct ccp_id_map map;
+	if (!ccp_id_map_build(&map, frame, err))
+		return false;
+	struct ccp_pair *ends = ccp_add(frame, CCP_JOINT_ENDS, err);
+	const struct ccp_joints joints = ccp_view_of(frame).joints;
+	for (size_t j = 0; ends && j < joints.count; j++) {
+		ends[j] =
+			(struct ccp_pair){end_of(frame, &map, joints.a[j]), end_of(frame, &map, joints.b[j])};
+		if (ends[j].a != CCP_NO_ROW && ends[j].b != CCP_NO_ROW && ends[j].a != ends[j].b)
+			continue;
+		ccp_error_set(err, CCP_FAILED,
+		              "joint '%.80s' joins ids %" PRId64 " and %" PRId64
+		              ", which are not two of this frame's bodies, or one and the world",
+		              ccp_name(frame, joints.name[j]), joints.a[j], joints.b[j]);
+		free(ccp_release(frame, CCP_JOINT_ENDS));
+		ends = NULL;
+	}
+	ccp_id_map_free(&map);
+	return ends != NULL;
+}
+
 const struct ccp_pair *ccp_contact_rows(struct ccp_frame *frame, struct ccp_error *err)
 {
 	static const struct ccp_pair none;
+	if (ccp_rows(frame, CCP_JOINTS) && !ccp_get(frame, CCP_JOINT_ENDS) &&
+	    !find_joint_ends(frame, err))
+		return NULL;
 	const struct ccp_contacts contacts = ccp_contacts_of(frame);
 	struct ccp_pair *rows = ccp_get(frame, CCP_CONTACT_ROWS);
 	if (rows || contacts.count == 0)

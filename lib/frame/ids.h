@@ -25,6 +25,7 @@ static inline uint32_t ccp_id_map_find(const struct ccp_id_map *map, int64_t id)
 	return slot < map->slots ? map->row[slot] : CCP_NO_ROW;
 }
 
-/* Each contact's rows, cached in the frame. At the start of a step a contact may outlive its body,
- * whose row is then CCP_NO_ROW; within a step that is refused. NULL with `err` set on failure. */
+/* Each contact's rows, cached in the frame, as are the joints' ends. At the start of a step a
+ * contact may outlive its body, whose row is then CCP_NO_ROW; within a step that is refused. NULL
+ * with `err` set on failure. */
 const struct ccp_pair *ccp_contact_rows(struct ccp_frame *frame, struct ccp_error *err);

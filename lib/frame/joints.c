@@ -47,3 +47,20 @@ bool ccp_joint_rows_make(struct ccp_frame *frame, struct ccp_error *err)
 	list_rows(&joints, &rows);
 	return true;
 }
+
+bool ccp_joint_rows_match(const struct ccp_joints *joints, const struct ccp_joint_rows *rows)
+{
+	if (list_rows(joints, NULL) != rows->count)
+		return false;
+	int64_t last = -1;
+	for (size_t k = 0; k < rows->count; k++) {
+		const int64_t place =
+			(int64_t)rows->joint[k] * CCP_ROW_KINDS * CCP_COORDINATES + rows->role[k];
+		if ((size_t)rows->joint[k] >= joints->count ||
+		    (uint32_t)rows->role[k] >= CCP_ROW_KINDS * CCP_COORDINATES || place <= last ||
+		    !has_row(joints, (size_t)rows->joint[k], rows->role[k]))
+			return false;
+		last = place;
+	}
+	return true;
+}

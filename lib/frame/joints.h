@@ -90,6 +90,11 @@ struct ccp_joint_rows {
 	struct ccp_coupling *coupling;
 };
 
+/* What a body gains for one solve, to keep a taut chain stable: see backend/kernels/forcing.h. */
+struct ccp_steadying {
+	double mass, inertia;
+};
+
 /* Three functions. */
 struct ccp_driven {
 	int32_t function[3];
@@ -115,3 +120,6 @@ struct ccp_samples {
 
 /* Makes the table `joint_rows` from the joints, with no impulses. */
 bool ccp_joint_rows_make(struct ccp_frame *frame, struct ccp_error *err);
+
+/* Whether they are the ones that it would make. */
+bool ccp_joint_rows_match(const struct ccp_joints *joints, const struct ccp_joint_rows *rows);

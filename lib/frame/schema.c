@@ -64,6 +64,7 @@ const struct ccp_field_info ccp_fields[] = {
                                  .optional = true},
 	[CCP_BODY_EXTRA_SPIN] = {CCP_BODIES, "extra_angular_velocity", CCP_F64, 3, CCP_ASSEMBLED,
                              .optional = true},
+	[CCP_BODY_STEADYING] = {CCP_BODIES, "steadying", CCP_F64, 2, CCP_ASSEMBLED, .optional = true},
 	[CCP_BODY_START_VELOCITY] = {CCP_BODIES, "start_velocity", CCP_F64, 3, CCP_SOLVED},
 	[CCP_BODY_START_SPIN] = {CCP_BODIES, "start_angular_velocity", CCP_F64, 3, CCP_SOLVED},
 	[CCP_BODY_CORRECTION] = {CCP_BODIES, "correction", CCP_F64, 3, CCP_SOLVED, .optional = true},
@@ -95,6 +96,7 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_OUTCOME_CONVERGED] = {CCP_OUTCOME, "converged", CCP_I32, 1},
 	[CCP_OUTCOME_OBJECTIVE] = {CCP_OUTCOME, "objective", CCP_F64, 1},
 	[CCP_OUTCOME_SHORTFALL] = {CCP_OUTCOME, "shortfall", CCP_I32, 1, .optional = true},
+	[CCP_OUTCOME_JOINT] = {CCP_OUTCOME, "joint", CCP_I32, 1, .optional = true},
 
 	[CCP_MATRIX_ROW] = {CCP_MATRIX, "row", CCP_I32, 1, CCP_ASSEMBLED},
 	[CCP_MATRIX_COLUMN] = {CCP_MATRIX, "column", CCP_I32, 1, CCP_ASSEMBLED},

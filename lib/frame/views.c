@@ -29,6 +29,7 @@ static struct ccp_bodies bodies_over(const struct ccp_frame *frame, void *const 
 		.orientation = c[CCP_BODY_ORIENTATION],
 		.shape_row = c[CCP_BODY_SHAPE_ROW],
 		.load_row = c[CCP_BODY_LOAD_ROW],
+		.steadying = c[CCP_BODY_STEADYING],
 		.extra_velocity = c[CCP_BODY_EXTRA_VELOCITY],
 		.extra_spin = c[CCP_BODY_EXTRA_SPIN],
 		.start_velocity = c[CCP_BODY_START_VELOCITY],
@@ -215,7 +216,9 @@ bool ccp_outcome_of(const struct ccp_frame *frame, struct ccp_outcome *outcome)
 	if (ccp_rows(frame, CCP_OUTCOME) == 0)
 		return false;
 	const int32_t *shortfall = ccp_get(frame, CCP_OUTCOME_SHORTFALL);
+	const int32_t *joint = ccp_get(frame, CCP_OUTCOME_JOINT);
 	*outcome = (struct ccp_outcome){
+		.joint = joint ? *joint : -1,
 		.iterations = *(int64_t *)ccp_get(frame, CCP_OUTCOME_ITERATIONS),
 		.residual = *(double *)ccp_get(frame, CCP_OUTCOME_RESIDUAL),
 		.objective = *(double *)ccp_get(frame, CCP_OUTCOME_OBJECTIVE),
@@ -223,6 +226,15 @@ bool ccp_outcome_of(const struct ccp_frame *frame, struct ccp_outcome *outcome)
 		.shortfall = shortfall ? (enum ccp_shortfall)(*shortfall) : CCP_OUT_OF_ITERATIONS,
 	};
 	return true;
+}
+
+static bool add_number(struct ccp_frame *frame, enum ccp_field field, int32_t value,
+                       struct ccp_error *err)
+{
+	int32_t *cell = ccp_add(frame, field, err);
+	if (cell)
+		*cell = value;
+	return cell != NULL;
 }
 
 bool ccp_outcome_record(struct ccp_frame *frame, const struct ccp_outcome *outcome,
@@ -236,12 +248,11 @@ bool ccp_outcome_record(struct ccp_frame *frame, const struct ccp_outcome *outco
 	*(double *)ccp_get(frame, CCP_OUTCOME_OBJECTIVE) = outcome->objective;
 	*(int32_t *)ccp_get(frame, CCP_OUTCOME_CONVERGED) = outcome->converged;
 	free(ccp_release(frame, CCP_OUTCOME_SHORTFALL));
-	if (outcome->converged)
-		return true;
-	int32_t *shortfall = ccp_add(frame, CCP_OUTCOME_SHORTFALL, err);
-	if (shortfall)
-		*shortfall = (int32_t)outcome->shortfall;
-	return shortfall != NULL;
+	free(ccp_release(frame, CCP_OUTCOME_JOINT));
+	return outcome->converged ||
+	       (add_number(frame, CCP_OUTCOME_SHORTFALL, (int32_t)outcome->shortfall, err) &&
+	        (outcome->shortfall != CCP_CONTRADICTED ||
+	         add_number(frame, CCP_OUTCOME_JOINT, outcome->joint, err)));
 }
 
 struct ccp_table ccp_take_user_columns(struct ccp_frame *frame, enum ccp_table_id table)

@@ -18,6 +18,7 @@ struct ccp_bodies {
 	quat *orientation;
 	int32_t *shape_row, *load_row;
 	vec3 *extra_velocity, *extra_spin, *start_velocity, *start_spin, *correction, *turn;
+	struct ccp_steadying *steadying;
 };
 
 /* A wall counts as one: it has no lever that could matter. */
@@ -84,6 +85,7 @@ struct ccp_outcome {
 	double residual, objective;
 	bool converged;
 	enum ccp_shortfall shortfall;
+	int32_t joint; /* with CCP_CONTRADICTED */
 };
 
 struct ccp_world ccp_world_of(const struct ccp_frame *frame);
@@ -118,3 +120,16 @@ bool ccp_contacts_renew(struct ccp_frame *frame, size_t rows, const uint32_t *or
  * start of a step. Text columns are left to ccp_add_texts. */
 bool ccp_table_create(struct ccp_frame *frame, enum ccp_table_id table, size_t rows,
                       struct ccp_error *err);
+
+CCP_INLINE struct ccp_samples samples_of(const struct ccp_view *v, int32_t function)
+{
+	return function == CCP_NO_FUNCTION ? (struct ccp_samples){0, 0, 0} : v->samples[function];
+}
+
+/* In the middle of the step. */
+CCP_INLINE vec3 driven_at(const struct ccp_view *v, struct ccp_driven driven)
+{
+	return vec_of(samples_of(v, driven.function[0]).middle,
+	              samples_of(v, driven.function[1]).middle,
+	              samples_of(v, driven.function[2]).middle);
+}

@@ -1,6 +1,6 @@
 #include "integrate/integrate.h"
 
-#include "backend/site.h"
+#include "backend/clockwork.h"
 #include "base/threads.h"
 #include "frame/runaway.h"
 #include "frame/schema.h"
@@ -56,6 +56,7 @@ bool ccp_integrate(struct ccp_frame *frame, struct ccp_device *device, struct cc
 	const bool plain =
 		!site.module && !ccp_get(frame, CCP_BODY_SHAPE_ROW) && !ccp_get(frame, CCP_BODY_TURN);
 	const bool tame = plain ? move_spheres_on_host(frame, h) : move_anything(&site);
+	ccp_clockwork_move(&site);
 	if (!ccp_site_close(&site))
 		return false;
 	if (!tame && !(ccp_device_fetch(device, frame) && ccp_check_runaway(frame, err)))

@@ -2,6 +2,7 @@
 
 #include "frame/ids.h"
 #include "physics/inertia.h"
+#include "physics/joint.h"
 
 /* Twice the energy of turning, over the mass. */
 static double spin_square(const struct ccp_view *v, size_t i)
@@ -51,6 +52,16 @@ static void measure_contacts(const struct ccp_contacts *contacts, const struct c
 	stats->mean_overlap = overlapping ? sum / (double)overlapping : 0;
 }
 
+static void measure_joints(const struct ccp_view *v, struct ccp_stats *stats)
+{
+	for (size_t j = 0; j < v->joints.count; j++) {
+		const struct joint_pose pose = joint_pose_at(v, j);
+		for (int k = 0; k < CCP_COORDINATES; k++)
+			stats->max_joint_error[k] =
+				real_max(stats->max_joint_error[k], joint_error(&v->joints, j, &pose, k));
+	}
+}
+
 bool ccp_stats_measure(struct ccp_frame *frame, struct ccp_stats *stats, struct ccp_error *err)
 {
 	const struct ccp_pair *pairs = ccp_contact_rows(frame, err);
@@ -61,6 +72,7 @@ bool ccp_stats_measure(struct ccp_frame *frame, struct ccp_stats *stats, struct 
 	*stats = (struct ccp_stats){.outcome.converged = true};
 	ccp_outcome_of(frame, &stats->outcome);
 	measure_bodies(&v, stats);
+	measure_joints(&v, stats);
 	measure_contacts(&v.contacts, pairs, &v.bodies, stats);
 	const vec3 *imported = ccp_get(frame, CCP_PROBLEM_IMPULSE);
 	for (size_t c = 0; imported && c < ccp_rows(frame, CCP_PROBLEM); c++) {

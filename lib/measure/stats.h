@@ -7,6 +7,7 @@ struct ccp_stats {
 	int64_t bodies, contacts, active_contacts;
 	double kinetic_energy, potential_energy, rms_speed;
 	double mean_overlap, max_overlap;
+	double max_joint_error[CCP_COORDINATES];
 	struct ccp_outcome outcome;
 };
 

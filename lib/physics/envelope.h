@@ -42,6 +42,13 @@ CCP_INLINE union ccp_shove shove_of(float margin, float mass)
 	return shove;
 }
 
+/* A body starts with a shove of this size. It is negative if a driven wall is behind it, which no
+ * load holds back. */
+CCP_INLINE union ccp_shove seeded_shove(float size, double own_mass)
+{
+	return shove_of(fabsf(size), (float)(size < 0 ? 1e6 * own_mass : own_mass));
+}
+
 /* The least margin has h²g, which is what gravity alone changes in a step's travel. */
 CCP_INLINE struct ccp_path path_of(vec3 position, double radius, vec3 velocity, vec3 gravity,
                                    double h)

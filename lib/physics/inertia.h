@@ -34,3 +34,32 @@ CCP_INLINE mat3 inertia_root(struct inertia inertia)
 	return mat_multiply(mat_of_rotation(inertia.axes),
 	                    mat_diagonal(1 / sqrt(m.x), 1 / sqrt(m.y), 1 / sqrt(m.z)));
 }
+
+/* What a solve takes for a body's mass, and for its inertia over that. */
+CCP_INLINE double solving_mass(const struct ccp_view *v, size_t body)
+{
+	return v->bodies.mass[body] + (v->bodies.steadying ? v->bodies.steadying[body].mass : 0);
+}
+
+CCP_INLINE struct inertia solving_inertia(const struct ccp_view *v, size_t body)
+{
+	struct inertia inertia = body_inertia(v, body);
+	if (v->bodies.steadying) {
+		const double more = v->bodies.steadying[body].inertia;
+		const vec3 whole =
+			vec_add_scaled(vec_of(more, more, more), inertia.moments, v->bodies.mass[body]);
+		inertia.moments = vec_scale(whole, 1 / solving_mass(v, body));
+	}
+	return inertia;
+}
+
+/* How a body's part of a row answers a unit impulse along a direction: see struct ccp_coupling. */
+CCP_INLINE double mobility_along(const struct ccp_view *v, size_t body, vec3 lever, double turning,
+                                 vec3 direction)
+{
+	if (body >= v->bodies.count)
+		return 0;
+	const vec3 moment = vec_add_scaled(vec_cross(lever, direction), direction, turning);
+	const vec3 rim = mat_apply_transposed(inertia_root(solving_inertia(v, body)), moment);
+	return ((turning > 0 ? 0 : 1) + vec_dot(rim, rim)) / solving_mass(v, body);
+}

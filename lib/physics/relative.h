@@ -52,7 +52,16 @@ CCP_INLINE vec3 relative_velocity(const struct ccp_view *v, size_t contact, stru
 
 CCP_INLINE vec3 starting_relative_velocity(const struct ccp_view *v, size_t contact)
 {
-	return relative_velocity(v, contact, (struct ccp_motions){v->bodies.velocity, v->bodies.spin});
+	const vec3 own =
+		relative_velocity(v, contact, (struct ccp_motions){v->bodies.velocity, v->bodies.spin});
+	const size_t wall = v->contacts.rows[contact].a - v->bodies.count;
+	if (!v->walls.drive || wall >= v->walls.count)
+		return own;
+	/* A belt runs along the surface, whichever way that faces. */
+	const vec3 belt = part_across(v->walls.conveyor[wall], v->contacts.normal[contact]);
+	const vec3 lever = vec_sub(v->contacts.point[contact], v->walls.position[wall]);
+	return vec_sub(own, vec_add(vec_add(v->walls.velocity[wall], belt),
+	                            vec_cross(v->walls.spin[wall], lever)));
 }
 
 /* What forces add to that in the step. Gravity pulls two bodies alike. */
@@ -73,4 +82,22 @@ CCP_INLINE uint32_t smaller_body(const struct ccp_view *v, struct ccp_pair rows)
 CCP_INLINE double smaller_radius(const struct ccp_view *v, size_t contact)
 {
 	return v->bodies.radius[smaller_body(v, v->contacts.rows[contact])];
+}
+
+/* That of any row, less its r. Rows from `bodies` on do not move. */
+CCP_INLINE vec3 coupled_velocity(const struct ccp_coupling *c, struct ccp_pair ends, size_t bodies,
+                                 struct ccp_motions m)
+{
+	vec3 sum = vec_of(0, 0, 0);
+	for (int side = 0; side < 2; side++) {
+		const uint32_t body = side ? ends.b : ends.a;
+		if (body >= bodies)
+			continue;
+		const vec3 spin = or_zero(m.spin, body);
+		const vec3 own = c->turning > 0 ? vec_scale(spin, c->turning)
+		                                : vec_add(or_zero(m.velocity, body),
+		                                          vec_cross(spin, side ? c->lever_b : c->lever_a));
+		sum = vec_add_scaled(sum, own, side ? 1 : -1);
+	}
+	return sum;
 }

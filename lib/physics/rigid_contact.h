@@ -29,7 +29,7 @@ struct contact {
 	lane friction, linear; /* the second is 0 in a row that only turns, and otherwise 1 */
 	struct arms a, b;
 	struct metric block;
-	lane lower, upper, cap;
+	lane lower, upper, cap, softness;
 };
 
 CCP_INLINE struct triple arms_apply(const struct arms *arms, struct triple rim, struct triple sum)
@@ -71,6 +71,13 @@ CCP_INLINE struct triple contact_velocity(const struct contact *c, struct twist 
 	return arms_apply(&c->b, motion.rim_b, arms_apply(&c->a, motion.rim_a, own));
 }
 
+/* With what the row's own impulse adds, if it is soft. */
+CCP_INLINE struct triple contact_softened(const struct contact *c, struct triple velocity,
+                                          struct triple impulse)
+{
+	return triple_add_scaled(velocity, c->normal, c->softness * triple_dot(impulse, c->normal));
+}
+
 CCP_INLINE struct twist contact_load(const struct contact *c, struct triple impulse)
 {
 	return (struct twist){triple_scale(impulse, c->linear), arms_load(&c->a, impulse),
@@ -110,7 +117,7 @@ CCP_INLINE void contact_weigh(struct contact *c, struct pair_state state)
 	const lane ss = triple_dot(of_s, s);
 	const lane st = triple_dot(of_s, t);
 	const lane tt = triple_dot(own_response(c, &state, t), t);
-	const lane normal = triple_dot(of_n, n) + LANE_TINY;
+	const lane normal = triple_dot(of_n, n) + c->softness + LANE_TINY;
 	const lane tangent = (ss + tt) / 2 + lane_sqrt((ss - tt) * (ss - tt) / 4 + st * st) + LANE_TINY;
 	const lane ns = triple_dot(of_n, s);
 	const lane nt = triple_dot(of_n, t);

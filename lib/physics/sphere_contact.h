@@ -37,6 +37,13 @@ CCP_INLINE struct triple contact_velocity(const struct contact *c, struct twist 
 	                         c->arm);
 }
 
+CCP_INLINE struct triple contact_softened(const struct contact *c, struct triple velocity,
+                                          struct triple impulse)
+{
+	(void)c, (void)impulse;
+	return velocity;
+}
+
 /* D impulse */
 CCP_INLINE struct twist contact_load(const struct contact *c, struct triple impulse)
 {

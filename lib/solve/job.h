@@ -16,7 +16,8 @@ struct ccp_job {
 	double time_step;
 	struct ccp_history *history; /* or NULL */
 	struct ccp_site *site;
-	struct ccp_rows rows; /* as they were posed */
+	const struct ccp_direct_joints *joints; /* or NULL */
+	struct ccp_rows rows;                   /* as they were posed */
 };
 
 /* Whether the tuned back ends cannot take it. */

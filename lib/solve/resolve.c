@@ -74,6 +74,9 @@ static bool solve_positions(struct ccp_job job, struct ccp_resolving *k,
 	job.config.model = CCP_MODEL_FRICTIONLESS;
 	job.config.cold = true;
 	take_rows(job.site, k, job.problem.contacts);
+	if (job.problem.joint_rows)
+		job.problem.coupling = k->coupling =
+			ccp_site_take(job.site, job.problem.contacts, sizeof *k->coupling);
 	ccp_site_run(job.site, CCP_KERNEL_pose_position, job.problem.contacts, k);
 	return solve_again(&job, k, &k->position, outcome, err);
 }
@@ -86,7 +89,7 @@ static void take_velocities(struct ccp_site *site, struct ccp_resolving *k)
 	ccp_site_add(site, CCP_BODY_START_SPIN);
 	if (k->bounce.velocity || ccp_site_has(site, CCP_CONTACT_POST_R))
 		ccp_site_add(site, CCP_BODY_CORRECTION);
-	if (k->bounce.velocity || (k->position.velocity && k->v.bodies.shape_row))
+	if (k->bounce.velocity || (k->position.velocity && (k->v.bodies.shape_row || k->coupling)))
 		ccp_site_add(site, CCP_BODY_TURN);
 	k->v = ccp_site_view(site);
 	ccp_site_run(site, CCP_KERNEL_take_velocity, k->v.bodies.count, k);
@@ -98,7 +101,10 @@ bool ccp_resolve(const struct ccp_job *solved, const struct ccp_solution *step,
 	struct ccp_resolving k = {.v = ccp_site_view(solved->site),
 	                          .step = motions_of(step),
 	                          .step_r = solved->problem.r,
-	                          .step_impulse = step->impulse};
+	                          .step_impulse = step->impulse,
+	                          .step_coupling = solved->problem.coupling,
+	                          .rows = solved->problem.rows,
+	                          .normal = solved->problem.normal};
 	if ((k.v.contacts.restitution && !bounce(*solved, &k, outcome, err)) ||
 	    (k.v.contacts.post_r && !solve_positions(*solved, &k, outcome, err)))
 		return false;

@@ -1,5 +1,7 @@
 #include "solve/rolling.h"
 
+#include "solve/joints.h"
+
 enum { MOST_ROUNDS = 32 };
 
 /* The bounds start from the last step's impulses, so a pile at rest takes one round. */
@@ -8,7 +10,7 @@ bool ccp_solve_with_rolling(struct ccp_job *job, struct ccp_solution *solution,
 {
 	const size_t cones = job->problem.cones;
 	if (job->problem.contacts == cones + job->problem.joint_rows)
-		return ccp_job_run(job, solution, outcome, err);
+		return ccp_solve_with_joints(job, solution, outcome, err);
 	struct ccp_job round = *job;
 	round.rows.posing.impulse = solution->impulse;
 	if (!job->config.cold)
@@ -16,7 +18,7 @@ bool ccp_solve_with_rolling(struct ccp_job *job, struct ccp_solution *solution,
 	int64_t iterations = 0;
 	bool settled = false;
 	for (int k = 0; k < MOST_ROUNDS && !settled && (k == 0 || round.config.max_iter > 0); k++) {
-		if (!ccp_site_ok(job->site) || !ccp_job_run(&round, solution, outcome, err))
+		if (!ccp_site_ok(job->site) || !ccp_solve_with_joints(&round, solution, outcome, err))
 			return false;
 		const struct ccp_totals bounds =
 			ccp_site_sum(job->site, CCP_KERNEL_bound_rolling, cones, &round.rows.posing);

@@ -3,6 +3,6 @@
 
 #include "solve/driver.h"
 
-/* ccp_job_run, repeated until those bounds have settled, if the problem has any. */
+/* ccp_solve_with_joints, repeated until those bounds have settled, if the problem has any. */
 bool ccp_solve_with_rolling(struct ccp_job *job, struct ccp_solution *solution,
                             struct ccp_outcome *outcome, struct ccp_error *err);

@@ -5,6 +5,7 @@
 #include "frame/settings.h"
 #include "frame/stage.h"
 #include "solve/bounds.h"
+#include "solve/joints.h"
 #include "solve/model.h"
 #include "solve/resolve.h"
 #include "solve/rolling.h"
@@ -28,12 +29,20 @@ static bool solve_job(struct ccp_job *job, struct ccp_outcome *outcome, struct c
 	struct ccp_site site = ccp_site_open(job->frame, job->device, err);
 	job->site = &site;
 	struct ccp_solution solution;
-	const bool ok = ccp_job_pose(job) && ccp_job_solution(job, job->rows.impulse, &solution) &&
+	struct ccp_direct_joints joints;
+	const bool ok = ccp_job_pose(job) && ccp_joints_factor(&joints, job) &&
+	                ccp_job_solution(job, job->rows.impulse, &solution) &&
 	                ccp_fix_bounds(job, err) &&
 	                ccp_solve_with_rolling(job, &solution, outcome, err) &&
 	                ccp_resolve(job, &solution, outcome, err) &&
 	                (!ccp_is_imported(job->frame) || store_velocities(job, err));
+	if (ok && joints.contradicted >= 0) {
+		outcome->converged = false;
+		outcome->shortfall = CCP_CONTRADICTED;
+		outcome->joint = joints.contradicted;
+	}
 	job->site = NULL;
+	job->joints = NULL;
 	return ccp_site_close(&site) && ok;
 }
 

@@ -30,7 +30,7 @@ bool ccp_solving_open(struct ccp_solving *solving, struct ccp_error *err)
 	return ccp_sink_close(&history->sink, err);
 }
 
-static const char *diagnosis(const struct ccp_outcome *outcome)
+static const char *advice(const struct ccp_outcome *outcome)
 {
 	switch (outcome->shortfall) {
 	case CCP_STALLED:
@@ -42,6 +42,24 @@ static const char *diagnosis(const struct ccp_outcome *outcome)
 	default:
 		return "raise --max-iter or --tol";
 	}
+}
+
+static void diagnose(struct ccp_solving *solving, const struct ccp_frame *frame)
+{
+	const struct ccp_outcome *worst = &solving->worst;
+	if (worst->shortfall == CCP_CONTRADICTED)
+		snprintf(solving->diagnosis, sizeof solving->diagnosis,
+		         "joint '%.80s' fights other joints or motors, and was made to give way",
+		         ccp_name(frame, ccp_view_of(frame).joints.name[worst->joint]));
+	else
+		snprintf(solving->diagnosis, sizeof solving->diagnosis, "%s", advice(worst));
+}
+
+/* A fight between motors is always the first thing to mend. */
+static bool is_worse(const struct ccp_outcome *outcome, const struct ccp_outcome *worst)
+{
+	return worst->shortfall != CCP_CONTRADICTED &&
+	       (outcome->shortfall == CCP_CONTRADICTED || outcome->residual > worst->residual);
 }
 
 bool ccp_solving_step(struct ccp_frame *frame, struct ccp_device *device, void *context,
@@ -57,15 +75,16 @@ bool ccp_solving_step(struct ccp_frame *frame, struct ccp_device *device, void *
 	if (!ccp_outcome_of(frame, &outcome) || outcome.converged)
 		return true;
 
-	if (solving->shortfalls++ == 0 || outcome.residual > solving->worst.residual) {
+	if (solving->shortfalls++ == 0 || is_worse(&outcome, &solving->worst)) {
 		solving->worst = outcome;
 		solving->worst_step = frame->step + 1;
+		diagnose(solving, frame);
 	}
 	if (solving->strict)
 		ccp_error_set(err, CCP_UNCONVERGED,
 		              "step %" PRId64 ": not converged: the residual is %.3g after %" PRId64
 		              " iterations; %s",
-		              frame->step + 1, outcome.residual, outcome.iterations, diagnosis(&outcome));
+		              frame->step + 1, outcome.residual, outcome.iterations, solving->diagnosis);
 	return !solving->strict;
 }
 
@@ -79,5 +98,5 @@ void ccp_solving_close(struct ccp_solving *solving, const char *program, struct 
 		        "%s: warning: %" PRId64 " of %" PRId64 " solves did not converge (worst residual "
 		        "%.3g, in step %" PRId64 "); %s\n",
 		        program, solving->shortfalls, solving->solves, solving->worst.residual,
-		        solving->worst_step, diagnosis(&solving->worst));
+		        solving->worst_step, solving->diagnosis);
 }

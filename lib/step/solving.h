@@ -14,6 +14,7 @@ struct ccp_solving {
 	struct ccp_history history;
 	struct ccp_frame reference;
 	int64_t solves, shortfalls, worst_step;
+	char diagnosis[160];
 	struct ccp_outcome worst;
 };
 

@@ -1,18 +1,18 @@
 #include "backend/cpu/loops.h"
 
-#include "backend/kernels/step.h"
+#include "backend/kernels/light.h"
 
 #include <stdlib.h>
 
-CCP_STEP_KERNELS(CCP_DEFINE_LOOP)
+CCP_LIGHT_KERNELS(CCP_DEFINE_LOOP)
 
 /* A span is a thread's share at a time, and fewer than four are not worth waking threads for. */
-#define NARROW_ROW(name, type) {ccp_loop_##name, 64},
-#define STEP_ROW(name, type) {ccp_loop_##name, 1024},
+#define HEAVY_ROW(name, type) {ccp_loop_##name, 64},
+#define LIGHT_ROW(name, type) {ccp_loop_##name, 1024},
 static const struct {
 	ccp_loop *loop;
 	size_t span;
-} loops[] = {CCP_NARROW_KERNELS(NARROW_ROW) CCP_STEP_KERNELS(STEP_ROW)};
+} loops[] = {CCP_HEAVY_KERNELS(HEAVY_ROW) CCP_LIGHT_KERNELS(LIGHT_ROW)};
 
 bool ccp_loop_run(enum ccp_kernel kernel, size_t count, const void *arguments,
                   struct ccp_totals *totals)

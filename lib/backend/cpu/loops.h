@@ -11,8 +11,8 @@ bool ccp_loop_run(enum ccp_kernel kernel, size_t count, const void *arguments,
 typedef void ccp_loop(const void *arguments, struct ccp_span rows, struct ccp_totals *totals);
 
 #define CCP_DECLARE_LOOP(name, type) ccp_loop ccp_loop_##name;
-CCP_NARROW_KERNELS(CCP_DECLARE_LOOP)
-CCP_STEP_KERNELS(CCP_DECLARE_LOOP)
+CCP_HEAVY_KERNELS(CCP_DECLARE_LOOP)
+CCP_LIGHT_KERNELS(CCP_DECLARE_LOOP)
 
 /* The arguments are copied, so that a kernel's stores cannot alias them. */
 #define CCP_DEFINE_LOOP(name, type)                                                                \

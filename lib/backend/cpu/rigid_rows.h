@@ -71,16 +71,18 @@ CCP_INLINE struct contact gather_contact(const struct ccp_problem *p, const stru
 	lane bounds[4];
 	gather_quads(&all->lever_a, sizeof *all, picks->index, (wide_quad){-1, -1, -1, -1}, a);
 	gather_quads(&all->lever_b, sizeof *all, picks->index, (wide_quad){1, 1, 1, 1}, b);
-	gather_quads(&all->lever_b.z, sizeof *all, picks->index, per_impulse - (wide_quad){0}, bounds);
+	gather_quads(&all->cap, sizeof *all, picks->index,
+	             (wide_quad){per_impulse, per_impulse, per_impulse, p->mass_unit}, bounds);
 	return (struct contact){
 		.normal = gather_vecs(p->normal, picks->index, 1),
 		.friction = gather_friction(p, picks),
 		.linear = lane_select(a[3] < 0, lane_of(0), lane_of(1)),
 		.a = arms_of(gather_root(p->root, of_a), (struct triple){a[0], a[1], a[2]}, a[3]),
 		.b = arms_of(gather_root(p->root, of_b), (struct triple){b[0], b[1], b[2]}, -a[3]),
-		.cap = lane_min(bounds[1], LANE_BOUNDLESS) * picks->present,
-		.lower = lane_max(bounds[2], -LANE_BOUNDLESS) * picks->present,
-		.upper = lane_min(bounds[3], LANE_BOUNDLESS) * picks->present,
+		.softness = bounds[3],
+		.cap = lane_min(bounds[0], LANE_BOUNDLESS) * picks->present,
+		.lower = lane_max(bounds[1], -LANE_BOUNDLESS) * picks->present,
+		.upper = lane_min(bounds[2], LANE_BOUNDLESS) * picks->present,
 	};
 }
 

@@ -135,8 +135,9 @@ void order_bodies(state &s, span<uint32_t> new_row)
 	morton_order(s.get<vec3>(CCP_BODY_POSITION), s.get<int64_t>(CCP_BODY_ID), order);
 	reorder<int64_t>(s, CCP_BODY_ID, order);
 	reorder<int32_t>(s, CCP_BODY_MATERIAL, order);
-	if (s.changes.present[CCP_BODY_SHAPE_ROW])
-		reorder<int32_t>(s, CCP_BODY_SHAPE_ROW, order);
+	for (const ccp_field field : {CCP_BODY_SHAPE_ROW, CCP_BODY_LOAD_ROW})
+		if (s.changes.present[field])
+			reorder<int32_t>(s, field, order);
 	reorder<quat>(s, CCP_BODY_ORIENTATION, order);
 	for (const ccp_field field : {CCP_BODY_RADIUS, CCP_BODY_MASS})
 		reorder<double>(s, field, order);

@@ -84,8 +84,8 @@ envelope open_envelope(state &s, pool &memory, span<float> shoves)
 		e.shove[i] = shove_of(e.margin[i], 0).bits;
 		if (!shoves.size)
 			meet_walls(e, all, i, friction[row(material[i])]);
-		else if (shoves[i] > 0)
-			e.shove[i] = shove_of(shoves[i], static_cast<float>(e.mass[i])).bits;
+		else if (shoves[i] != 0)
+			e.shove[i] = seeded_shove(shoves[i], e.mass[i]).bits;
 	});
 	return e;
 }

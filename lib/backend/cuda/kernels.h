@@ -12,8 +12,8 @@ DEVICE inline ccp_totals combined(const ccp_totals &a, const ccp_totals &b)
 using runner = void(size_t count, const void *arguments, ccp_totals *totals);
 
 #define DECLARE_RUNNER(name, type) runner run_##name;
-CCP_NARROW_KERNELS(DECLARE_RUNNER)
-CCP_STEP_KERNELS(DECLARE_RUNNER)
+CCP_HEAVY_KERNELS(DECLARE_RUNNER)
+CCP_LIGHT_KERNELS(DECLARE_RUNNER)
 
 template <class Row> struct keeper {
 	Row row;

@@ -46,6 +46,6 @@ void run_pass(const ccp_pass &pass, ccp_totals *totals)
 
 void run_kernel(ccp_kernel kernel, size_t count, const void *arguments, ccp_totals *totals)
 {
-	static runner *const runners[] = {CCP_NARROW_KERNELS(RUNNER) CCP_STEP_KERNELS(RUNNER)};
+	static runner *const runners[] = {CCP_HEAVY_KERNELS(RUNNER) CCP_LIGHT_KERNELS(RUNNER)};
 	runners[kernel](count, arguments, totals);
 }

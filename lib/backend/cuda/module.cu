@@ -271,6 +271,12 @@ void add_site_columns(ccp_module &m)
 	m.drop = [](void *handle, ccp_field field) {
 		return attempt(handle, [=](state &s) { s.release(field); });
 	};
+	m.send = [](void *handle, ccp_field field, const void *from, size_t bytes) {
+		return attempt(handle, [=](state &s) {
+			upload(s.add<char>(field, bytes), static_cast<const char *>(from));
+			s.changes.written[field] = false;
+		});
+	};
 	m.renew_contacts = [](void *handle, size_t count, const uint32_t *origins) {
 		return attempt(handle, [=](state &s) { renew_contacts(s, span_at(origins, count)); });
 	};

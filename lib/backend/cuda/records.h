@@ -63,6 +63,7 @@ DEVICE inline contact contact_of(const problem &p, size_t c)
 	own.b = arms_at(p, p.rows[c].b, k.lever_b, k.turning, 1);
 	own.lower = bound_of(p, k.lower);
 	own.upper = bound_of(p, k.upper);
+	own.softness = static_cast<real>(k.softness * p.mass_unit);
 	own.cap = bound_of(p, k.cap);
 #else
 	own.arm = static_cast<real>(p.arm[c]);

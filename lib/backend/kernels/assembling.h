@@ -1,7 +1,7 @@
 /* The assembly of contacts between things of any shape and material. */
 #pragma once
 
-#include "backend/kernels/kernel.h"
+#include "backend/kernels/members.h"
 #include "physics/inertia.h"
 #include "physics/material.h"
 #include "physics/one_lane.h"
@@ -11,7 +11,8 @@
 struct ccp_assembling {
 	struct ccp_view v;
 	struct stabiliser stabiliser;
-	uint64_t *members; /* two for each contact, each below its body or wall, sorted */
+	uint64_t *members,
+		*holders; /* the contacts and the joints' rows, as struct ccp_membership has them */
 };
 
 /* Whether pushing it out through the velocities would throw the bodies: faster than would lift one
@@ -33,21 +34,6 @@ CCP_KERNEL(count_deep, ccp_assembling)
 	totals->sum[0] += is_deep(k, i);
 }
 
-CCP_KERNEL(key_members, ccp_assembling)
-{
-	k->members[2 * i] = (uint64_t)k->v.contacts.rows[i].a << 32 | i;
-	k->members[2 * i + 1] = (uint64_t)k->v.contacts.rows[i].b << 32 | i;
-}
-
-CCP_INLINE struct ccp_slice members_of(const struct ccp_assembling *k, size_t body)
-{
-	const size_t count = 2 * k->v.contacts.count;
-	const size_t first = ccp_lower_bound(k->members, count, (uint64_t)body << 32);
-	return (struct ccp_slice){
-		(uint32_t)first,
-		(uint32_t)(ccp_lower_bound(k->members, count, (uint64_t)(body + 1) << 32) - first)};
-}
-
 /* Cohesion reaches as far as the least margin of the envelope, within which a contact is sure. */
 CCP_INLINE bool coheres(const struct ccp_view *v, size_t contact)
 {
@@ -62,7 +48,8 @@ CCP_KERNEL(pull, ccp_assembling)
 	v->contacts.pull[i] = 0;
 	if (!coheres(v, i))
 		return;
-	const struct ccp_slice members = members_of(k, smaller_body(v, rows));
+	const struct ccp_slice members =
+		members_of(k->members, 2 * v->contacts.count, smaller_body(v, rows));
 	double points = 0;
 	for (uint32_t m = members.first; m < members.first + members.count; m++) {
 		const uint32_t c = (uint32_t)k->members[m];
@@ -70,26 +57,6 @@ CCP_KERNEL(pull, ccp_assembling)
 			v->contacts.rows[c].a == rows.a && v->contacts.rows[c].b == rows.b && coheres(v, c);
 	}
 	v->contacts.pull[i] = surface_between(v, rows).cohesion * v->world.time_step / points;
-}
-
-CCP_KERNEL(gather_pulls, ccp_assembling)
-{
-	const struct ccp_view *v = &k->v;
-	const struct ccp_slice members = members_of(k, i);
-	vec3 impulse = vec_of(0, 0, 0);
-	vec3 moment = impulse;
-	for (uint32_t m = members.first; m < members.first + members.count; m++) {
-		const uint32_t c = (uint32_t)k->members[m];
-		const vec3 own =
-			vec_scale(v->contacts.normal[c],
-		              v->contacts.rows[c].a == i ? v->contacts.pull[c] : -v->contacts.pull[c]);
-		impulse = vec_add(impulse, own);
-		moment = vec_add(moment, vec_cross(lever_at(v, c, i), own));
-	}
-	const mat3 root = inertia_root(body_inertia(v, i));
-	v->bodies.extra_velocity[i] = vec_scale(impulse, 1 / v->bodies.mass[i]);
-	v->bodies.extra_spin[i] =
-		vec_scale(mat_apply(root, mat_apply_transposed(root, moment)), 1 / v->bodies.mass[i]);
 }
 
 /* The product of the lever arms over their sum. */

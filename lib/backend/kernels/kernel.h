@@ -6,22 +6,27 @@
 #include "base/search.h"
 #include "frame/views.h"
 
-/* The name, and the structure of its arguments. The narrow phase is slow to compile, so it has its
- * own list. */
-#define CCP_NARROW_KERNELS(ROW)                                                                    \
+/* The name, and the structure of its arguments. A row of the first list is much work. */
+#define CCP_HEAVY_KERNELS(ROW)                                                                     \
 	ROW(seed_shove, ccp_touching)                                                                  \
 	ROW(touch_pair, ccp_touching)                                                                  \
-	ROW(touch_walls, ccp_touching)
+	ROW(touch_walls, ccp_touching)                                                                 \
+	ROW(factor_mechanism, ccp_mechanisms)                                                          \
+	ROW(reconcile_mechanism, ccp_mechanisms)                                                       \
+	ROW(close_mechanism, ccp_mechanisms)
 
-#define CCP_STEP_KERNELS(ROW)                                                                      \
+#define CCP_LIGHT_KERNELS(ROW)                                                                     \
 	ROW(place_contact, ccp_touching)                                                               \
 	ROW(key_forebear, ccp_touching)                                                                \
 	ROW(inherit, ccp_touching)                                                                     \
 	ROW(publish_contact, ccp_touching)                                                             \
 	ROW(count_deep, ccp_assembling)                                                                \
-	ROW(key_members, ccp_assembling)                                                               \
+	ROW(key_members, ccp_membership)                                                               \
+	ROW(rescale_joint_row, ccp_touching)                                                           \
+	ROW(renumber_joint, ccp_touching)                                                              \
 	ROW(pull, ccp_assembling)                                                                      \
-	ROW(gather_pulls, ccp_assembling)                                                              \
+	ROW(assemble_joint, ccp_assembling)                                                            \
+	ROW(force_body, ccp_assembling)                                                                \
 	ROW(assemble_contact, ccp_assembling)                                                          \
 	ROW(root_inertia, ccp_posing)                                                                  \
 	ROW(couple_contact, ccp_posing)                                                                \
@@ -36,7 +41,7 @@
 	ROW(move_body, ccp_view)
 
 #define CCP_KERNEL_NAME(name, arguments) CCP_KERNEL_##name,
-enum ccp_kernel { CCP_NARROW_KERNELS(CCP_KERNEL_NAME) CCP_STEP_KERNELS(CCP_KERNEL_NAME) };
+enum ccp_kernel { CCP_HEAVY_KERNELS(CCP_KERNEL_NAME) CCP_LIGHT_KERNELS(CCP_KERNEL_NAME) };
 
 #define CCP_KERNEL(name, arguments)                                                                \
 	CCP_INLINE void site_kernel_##name(const struct arguments *k, size_t i,                        \

@@ -19,6 +19,16 @@ CCP_INLINE quat turned_by(quat q, vec3 turn)
 	return (quat){r.w, r.v.x, r.v.y, r.v.z};
 }
 
+/* A body's orientation after the step. Its spin changes too, unless it is a sphere. */
+CCP_INLINE quat turned_freely(const struct ccp_view *v, size_t body, vec3 *spin)
+{
+	const double h = v->world.time_step;
+	if (ccp_is_sphere(&v->bodies, body))
+		return turned_by(v->bodies.orientation[body], vec_scale(*spin, h));
+	return quat_normalise(
+		quat_multiply(tumble(body_inertia(v, body), spin, h), v->bodies.orientation[body]));
+}
+
 /* Counts the bodies that have run away. A correction turns a body's spin with it, and so keeps its
  * energy. */
 CCP_KERNEL(move_body, ccp_view)
@@ -36,9 +46,6 @@ CCP_KERNEL(move_body, ccp_view)
 	}
 	const bool tame = ccp_body_is_tame(b->position[i], b->velocity[i], b->spin[i], h);
 	totals->sum[0] += !tame;
-	if (round)
-		b->orientation[i] = turned_by(b->orientation[i], vec_scale(b->spin[i], h));
-	else if (tame)
-		b->orientation[i] = quat_normalise(
-			quat_multiply(tumble(body_inertia(k, i), &b->spin[i], h), b->orientation[i]));
+	if (tame)
+		b->orientation[i] = turned_freely(k, i, &b->spin[i]);
 }

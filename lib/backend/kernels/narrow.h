@@ -6,6 +6,7 @@
 #include "physics/narrow/things.h"
 #include "physics/one_lane.h"
 #include "physics/passage.h"
+#include "physics/relative.h"
 
 CCP_INLINE struct ccp_path path_at(const struct ccp_view *v, size_t body)
 {
@@ -24,19 +25,71 @@ CCP_INLINE double sweep_at(const struct ccp_view *v, size_t body)
 	return ccp_is_sphere(&v->bodies, body) ? 0 : rim_at(v, body);
 }
 
-/* A wall may stop a body that it meets, and a body's turning may shove its neighbours. */
+/* A body's free path as a wall sees it. */
+struct passing {
+	vec3 travel;
+	double stray; /* from that line, as the wall turns */
+	double drag;  /* how far the wall's surface may run under the body */
+};
+
+/* A tube or a funnel that turns about its axis stays where it is. */
+CCP_INLINE struct passing passing_of(const struct ccp_view *v, size_t w,
+                                     const struct ccp_path *path)
+{
+	if (!v->walls.drive)
+		return (struct passing){path->travel, 0, 0};
+	const double h = v->world.time_step;
+	const vec3 lever = vec_sub(path->start, v->walls.position[w]);
+	const vec3 whole = vec_scale(v->walls.spin[w], h);
+	const vec3 axis = quat_rotate(v->walls.orientation[w], v->walls.shape[w] == CCP_PLANE
+	                                                           ? v->walls.size[w].plane.normal
+	                                                           : vec_of(0, 0, 1));
+	const vec3 turn = v->walls.shape[w] == CCP_CONTAINER || v->walls.shape[w] == CCP_SHAPED
+	                      ? whole
+	                      : part_across(whole, axis);
+	const vec3 moved = vec_add_scaled(vec_cross(turn, lever), v->walls.velocity[w], h);
+	return (struct passing){vec_sub(path->travel, moved),
+	                        vec_length(turn) *
+	                            (path->radius + vec_length(turn) * vec_length(lever)),
+	                        vec_length(vec_add_scaled(vec_cross(vec_sub(whole, turn), lever),
+	                                                  v->walls.conveyor[w], h))};
+}
+
+/* A wall may stop or carry a body that it meets, and a body's turning may shove its neighbours. */
 CCP_KERNEL(seed_shove, ccp_touching)
 {
 	const struct ccp_path path = path_at(&k->v, i);
-	const double travel = vec_length(path.travel);
-	const double stopped = travel + rim_at(&k->v, i);
-	const vec3 middle = vec_add_scaled(path.start, path.travel, 0.5);
+	const double rim = rim_at(&k->v, i);
 	double shove = sweep_at(&k->v, i);
-	for (size_t w = 0; w < k->v.walls.count && shove < stopped && stopped > 2 * path.least_margin;
-	     w++)
-		if (wall_is_near(&k->v, w, middle, path.radius + path.least_margin + travel / 2))
-			shove = stopped;
-	k->margin[i] = shove > 2 * path.least_margin ? (float)shove : 0;
+	bool driven = false;
+	for (size_t w = 0; w < k->v.walls.count; w++) {
+		const struct passing p = passing_of(&k->v, w, &path);
+		const double travel = vec_length(p.travel) + p.stray;
+		const double carried = travel + rim + p.drag;
+		if (carried > real_max(shove, 2 * path.least_margin) &&
+		    wall_is_near(&k->v, w, vec_add_scaled(path.start, p.travel, 0.5),
+		                 path.radius + path.least_margin + (travel + p.stray) / 2)) {
+			shove = carried;
+			driven = !vec_is_zero(vec_sub(p.travel, path.travel));
+		}
+	}
+	k->margin[i] = shove > 2 * path.least_margin ? (float)(driven ? -shove : shove) : 0;
+}
+
+/* Whether a joint keeps two bodies from touching. */
+CCP_INLINE bool are_joined(const struct ccp_touching *k, struct ccp_pair rows)
+{
+	const struct ccp_view *v = &k->v;
+	const struct ccp_slice members =
+		members_of(k->holders, 2 * v->joint_rows.count, smaller_body(v, rows));
+	for (uint32_t m = members.first; m < members.first + members.count; m++) {
+		const int32_t joint = v->joint_rows.joint[(uint32_t)k->holders[m]];
+		const struct ccp_pair ends = v->joints.ends[joint];
+		if (!v->joints.collides[joint] &&
+		    ccp_link_between(ends.a, ends.b) == ccp_link_between(rows.a, rows.b))
+			return true;
+	}
+	return false;
 }
 
 CCP_INLINE void encounter_open(struct encounter *e, const struct ccp_touching *k, size_t item)
@@ -82,6 +135,9 @@ CCP_KERNEL(touch_pair, ccp_touching)
 {
 	const struct ccp_view *v = &k->v;
 	const struct ccp_pair rows = pair_of(v, k->links[i]);
+	k->start[i] = 0;
+	if (k->holders && are_joined(k, rows))
+		return;
 	const struct ccp_path a = path_at(v, rows.a);
 	const struct ccp_path b = path_at(v, rows.b);
 	const double reach =
@@ -106,16 +162,17 @@ CCP_KERNEL(touch_walls, ccp_touching)
 {
 	const struct ccp_view *v = &k->v;
 	const struct ccp_path path = path_at(v, i);
-	const double slip = vec_length(path.travel) + rim_at(v, i);
 	const double margin =
 		real_max((double)k->margin[i], sweep_at(v, i)) + (k->squeezed[i] ? path.radius : 0);
 	struct encounter e;
 	encounter_open(&e, k, k->link_count + i);
 	for (size_t w = 0; w < v->walls.count; w++) {
 		const struct ccp_pair rows = {(uint32_t)(v->bodies.count + w), (uint32_t)i};
+		const struct passing p = passing_of(v, w, &path);
+		const double slip = vec_length(p.travel) + rim_at(v, i) + p.drag;
 		const double floating =
 			v->walls.shape[w] == CCP_PLANE ? surface_between(v, rows).friction * slip : 0;
-		meet(&e, v, rows, path.travel, real_max(margin, path.least_margin + floating));
+		meet(&e, v, rows, p.travel, p.stray + real_max(margin, path.least_margin + floating));
 	}
 	k->start[k->link_count + i] = e.found;
 }

@@ -10,6 +10,7 @@
 struct ccp_posing {
 	struct ccp_view v;
 	mat3 *root;
+	double *mass; /* NULL if the bodies' own serves */
 	struct ccp_coupling *coupling;
 	/* NULL if the contacts' own columns are all the rows. */
 	struct ccp_pair *rows;
@@ -25,10 +26,12 @@ CCP_INLINE size_t rolling_row(const struct ccp_posing *k, size_t contact)
 
 CCP_KERNEL(root_inertia, ccp_posing)
 {
-	k->root[i] =
-		i < k->v.bodies.count
-			? mat_scale(mat_transposed(inertia_root(body_inertia(&k->v, i))), sqrt(SPHERE_INERTIA))
-			: mat_scalar(0);
+	if (k->mass && i < k->v.bodies.count)
+		k->mass[i] = solving_mass(&k->v, i);
+	k->root[i] = i < k->v.bodies.count
+	                 ? mat_scale(mat_transposed(inertia_root(solving_inertia(&k->v, i))),
+	                             sqrt(SPHERE_INERTIA))
+	                 : mat_scalar(0);
 }
 
 /* The smaller radius makes a speed of the spin, and an impulse of the moment. */
@@ -41,7 +44,9 @@ CCP_INLINE void couple_rolling(const struct ccp_posing *k, size_t contact, size_
 	k->rows[row] = rows;
 	k->normal[row] = v->contacts.normal[contact];
 	k->r[row] = vec_scale(
-		vec_sub(free_spin_at(v, rows.b), rows.a < v->bodies.count ? free_spin_at(v, rows.a) : none),
+		vec_sub(free_spin_at(v, rows.b), rows.a < v->bodies.count
+	                                         ? free_spin_at(v, rows.a)
+	                                         : or_zero(v->walls.spin, rows.a - v->bodies.count)),
 		length);
 	k->impulse[row] = vec_scale(or_zero(v->contacts.moment, contact), 1 / length);
 	k->friction[row] = 0;

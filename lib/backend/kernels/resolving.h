@@ -14,7 +14,11 @@ struct ccp_resolving {
 	const vec3 *step_r;
 	vec3 *step_impulse;
 	vec3 *r, *impulse; /* of the solve at hand */
-	double share;      /* of the way from the step's velocities to the bounce's */
+	const struct ccp_coupling *step_coupling;
+	struct ccp_coupling *coupling; /* of the position solve, if there are joints */
+	const struct ccp_pair *rows;
+	const vec3 *normal;
+	double share; /* of the way from the step's velocities to the bounce's */
 };
 
 struct impact {
@@ -96,10 +100,33 @@ CCP_KERNEL(temper_bounce, ccp_resolving)
 	k->step_impulse[i] = part_way(k->step_impulse[i], k->impulse[i], k->share);
 }
 
+/* In the position solve a joint holds what it has, and a limit keeps its room. Whatever has a force
+ * of its own, such as a spring, lets go. */
+CCP_INLINE void pose_joint_position(const struct ccp_resolving *k, size_t row)
+{
+	struct ccp_coupling *c = &k->coupling[row];
+	const bool low = c->lower > -CCP_BOUNDLESS;
+	const bool high = c->upper < CCP_BOUNDLESS;
+	const double room = vec_dot(
+		k->normal[row],
+		vec_add(k->step_r[row], coupled_velocity(c, k->rows[row], k->v.bodies.count, k->step)));
+	k->r[row] = vec_scale(k->normal[row], low == high ? 0
+	                                      : low       ? real_max(room, 0)
+	                                                  : real_min(room, 0));
+	if ((low && high) || c->softness > 0)
+		c->lower = c->upper = c->softness = 0;
+}
+
 /* Tasora's position solve: its r is a contact's gap at the step's end, over h. */
 CCP_KERNEL(pose_position, ccp_resolving)
 {
 	const struct ccp_contacts *c = &k->v.contacts;
+	if (k->coupling)
+		k->coupling[i] = k->step_coupling[i];
+	if (k->coupling && i >= c->count) {
+		pose_joint_position(k, i);
+		return;
+	}
 	const vec3 velocity = vec_add(c->r[i], relative_velocity(&k->v, i, k->step));
 	k->r[i] = vec_scale(c->normal[i], vec_dot(velocity, c->normal[i]) + c->post_r[i]);
 }

@@ -2,16 +2,17 @@
  * with all its walls. Contacts come in the order of their items. */
 #pragma once
 
-#include "backend/kernels/kernel.h"
+#include "backend/kernels/members.h"
 #include "backend/link.h"
 #include "physics/found.h"
 
 struct ccp_touching {
 	struct ccp_view v;
-	float *margin; /* of each body: first the shove that it starts with, then its final margin */
+	float *margin; /* of each body: first its seeded_shove, then its final margin */
 	const uint64_t *links;
 	size_t link_count;
-	uint32_t *squeezed; /* of each body: whether it starts deep in another */
+	const uint64_t *holders; /* the joints' rows, as struct ccp_membership has them */
+	uint32_t *squeezed;      /* of each body: whether it starts deep in another */
 
 	struct findings findings;
 	uint32_t *start; /* of each item's contacts, and their end; at first, how many it has */
@@ -22,6 +23,19 @@ struct ccp_touching {
 	uint32_t *origin;        /* of each contact: the old one that it continues, or UINT32_MAX */
 	vec3 *impulse, *moment;
 };
+
+CCP_KERNEL(renumber_joint, ccp_touching)
+{
+	struct ccp_pair *ends = &k->v.joints.ends[i];
+	ends->a = ends->a < k->v.bodies.count ? k->new_row[ends->a] : ends->a;
+	ends->b = ends->b < k->v.bodies.count ? k->new_row[ends->b] : ends->b;
+}
+
+CCP_KERNEL(rescale_joint_row, ccp_touching)
+{
+	vec3 *impulse = &k->v.joint_rows.impulse[i];
+	*impulse = vec_scale(*impulse, k->v.world.time_step / k->v.world.impulse_step);
+}
 
 CCP_KERNEL(place_contact, ccp_touching)
 {

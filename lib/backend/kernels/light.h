@@ -1,7 +1,8 @@
-/* Every kernel of CCP_STEP_KERNELS. */
+/* Every kernel of CCP_LIGHT_KERNELS. */
 #pragma once
 
-#include "backend/kernels/assembling.h"
+#include "backend/kernels/forcing.h"
+#include "backend/kernels/joining.h"
 #include "backend/kernels/moving.h"
 #include "backend/kernels/posing.h"
 #include "backend/kernels/resolving.h"

@@ -1,5 +1,6 @@
 #include "backend/kernels/narrow.h"
 
 #include "backend/cuda/kernels.h"
+#include "backend/kernels/mechanism.h"
 
-CCP_NARROW_KERNELS(DEFINE_RUNNER)
+CCP_HEAVY_KERNELS(DEFINE_RUNNER)

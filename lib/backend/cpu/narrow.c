@@ -1,5 +1,0 @@
-#include "backend/kernels/narrow.h"
-
-#include "backend/cpu/loops.h"
-
-CCP_NARROW_KERNELS(CCP_DEFINE_LOOP)
