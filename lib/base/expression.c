@@ -5,6 +5,7 @@
 #include "base/vec.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,11 +21,36 @@ static double degrees(double angle)
 	return angle * 180 / CCP_PI;
 }
 
+static double step(double x)
+{
+	return x >= 0;
+}
+
+static double sign(double x)
+{
+	return (x > 0) - (x < 0);
+}
+
+static double clamp(double x, double low, double high)
+{
+	return low <= high ? real_clamp(x, low, high) : (double)NAN;
+}
+
+/* From 0 to 1, with no slope at either end. */
+static double ramp(double t, double start, double end)
+{
+	if (start == end)
+		return step(t - start);
+	const double share = (clamp(t, start, end) - start) / (end - start);
+	return share * share * (3 - 2 * share);
+}
+
 static const struct function {
 	const char *name;
 	double (*of_one)(double);
 	double (*of_two)(double, double);
 	bool folds; /* takes any number of arguments from two */
+	double (*of_three)(double, double, double);
 } functions[] = {
 	{"sqrt", sqrt},
 	{"cbrt", cbrt},
@@ -47,12 +73,16 @@ static const struct function {
 	{"round", round},
 	{"radians", radians},
 	{"degrees", degrees},
+	{"step", step},
+	{"sign", sign},
 	{"atan2", NULL, atan2},
 	{"pow", NULL, pow},
 	{"mod", NULL, fmod},
 	{"min", NULL, fmin, true},
 	{"max", NULL, fmax, true},
 	{"hypot", NULL, hypot, true},
+	{"clamp", .of_three = clamp},
+	{"ramp", .of_three = ramp},
 };
 
 struct parser {
@@ -146,10 +176,13 @@ static bool parse_call(struct parser *p, const char *name, double *value)
 		return false;
 	size_t count = 1;
 	for (double argument = 0; accept(p, ","); count++) {
+		const double previous = argument;
 		if (!parse_sum(p, &argument))
 			return false;
 		if (function->of_two)
 			*value = function->of_two(*value, argument);
+		if (function->of_three && count == 2)
+			*value = function->of_three(*value, previous, argument);
 	}
 	if (!accept(p, ")"))
 		return expected(p, "')'");
@@ -157,6 +190,8 @@ static bool parse_call(struct parser *p, const char *name, double *value)
 		*value = function->of_one(*value);
 		return count == 1 || CCP_FAIL(p->err, "%s takes one argument, not %zu", name, count);
 	}
+	if (function->of_three)
+		return count == 3 || CCP_FAIL(p->err, "%s takes three arguments, not %zu", name, count);
 	return count == 2 || (count > 2 && function->folds) ||
 	       CCP_FAIL(p->err, "%s takes two arguments, not %zu", name, count);
 }
@@ -249,4 +284,53 @@ bool ccp_evaluate(const char *text, ccp_lookup *lookup, void *context, double *v
 {
 	struct parser p = {text, text, 0, lookup, context, err};
 	return parse_sum(&p, value) && (!peek(&p) || expected(&p, "an operator"));
+}
+
+void ccp_write_exactly(double value, char text[CCP_EXACT_SIZE])
+{
+	for (int digits = 15; digits <= 17; digits++) {
+		snprintf(text, CCP_EXACT_SIZE, "%.*g", digits, value);
+		if (strtod(text, NULL) == value)
+			return;
+	}
+}
+
+/* A name, a number with its exponent, or one character. */
+static size_t token_length(const char *text)
+{
+	if (!isdigit((unsigned char)text[text[0] == '.']))
+		return identifier_length(text) ? identifier_length(text) : 1;
+	char *end = NULL;
+	(void)strtod(text, &end);
+	return (size_t)(end - text);
+}
+
+bool ccp_substitute(const char *text, ccp_lookup *lookup, void *context, char *result, size_t size,
+                    struct ccp_error *err)
+{
+	size_t used = 0;
+	result[0] = '\0';
+	for (const char *next = text; *next;) {
+		const char *token = next;
+		const int length = (int)token_length(token);
+		char name[NAME_SIZE];
+		char number[CCP_EXACT_SIZE];
+		double value = 0;
+		snprintf(name, sizeof name, "%.*s", length, token);
+		next += length;
+		const bool called = next[strspn(next, " \t\r\n")] == '(';
+		if (ccp_is_identifier(name) && !called && lookup(context, name, &value, err)) {
+			ccp_write_exactly(value, number);
+			used += (size_t)snprintf(result + used, size - used, signbit(value) ? "(%s)" : "%s",
+			                         number);
+		} else {
+			used += (size_t)snprintf(result + used, size - used, "%.*s", length, token);
+		}
+		if (err->status != CCP_OK)
+			return false;
+		if (used >= size)
+			return CCP_FAIL(err, "with its params written out, '%.40s' is over %zu bytes long",
+			                text, size - 1);
+	}
+	return true;
 }

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <stddef.h>
+
 /* Gives a name's value. Returns false with `err` clear for a name that it does not know. */
 typedef bool ccp_lookup(void *context, const char *name, double *value, struct ccp_error *err);
 
@@ -12,3 +14,11 @@ bool ccp_evaluate(const char *text, ccp_lookup *lookup, void *context, double *v
 
 /* Whether an expression can refer to `text` by name. */
 bool ccp_is_identifier(const char *text);
+
+/* Copies a valid expression, with every name that `lookup` knows replaced by its exact value. */
+bool ccp_substitute(const char *text, ccp_lookup *lookup, void *context, char *result, size_t size,
+                    struct ccp_error *err);
+
+/* As a text that reads back as the same bits. */
+enum { CCP_EXACT_SIZE = 32 };
+void ccp_write_exactly(double value, char text[CCP_EXACT_SIZE]);

@@ -98,6 +98,9 @@ bool ccp_entry_read(struct ccp_reading *r, const struct ccp_yaml *map, struct cc
 	entry->node = map;
 	entry->rows = 1;
 	entry->shape_row = -1;
+	if (ccp_yaml_get(map, "motor"))
+		return CCP_REFUSE(r, ccp_yaml_get(map, "motor"),
+		                  "a motor needs a joint: put it in an entry of joints, not in a body");
 	if (!ccp_check_keys(r, map, "a body", &body_keys) || !check_kind(r, map) ||
 	    !read_values(r, map, &entry->values) || !read_shape(r, map, entry))
 		return false;

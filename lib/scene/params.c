@@ -56,7 +56,7 @@ static bool evaluate_param(struct ccp_params *params, size_t index, double *valu
 	return true;
 }
 
-static bool look_up(void *context, const char *name, double *value, struct ccp_error *err)
+bool ccp_params_look_up(void *context, const char *name, double *value, struct ccp_error *err)
 {
 	struct ccp_params *params = context;
 	const int32_t index = ccp_names_find(&params->names, name);
@@ -66,7 +66,7 @@ static bool look_up(void *context, const char *name, double *value, struct ccp_e
 bool ccp_params_evaluate(struct ccp_params *params, const char *text, double *value,
                          struct ccp_error *err)
 {
-	return ccp_evaluate(text, look_up, params, value, err);
+	return ccp_evaluate(text, ccp_params_look_up, params, value, err);
 }
 
 static bool declare(struct ccp_params *params, const char *name, struct ccp_yaml *node,

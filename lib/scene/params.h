@@ -17,6 +17,9 @@ struct ccp_params {
 bool ccp_params_read(struct ccp_params *params, const char *file, const struct ccp_yaml *map,
                      char *const *overrides, size_t override_count, struct ccp_error *err);
 
+/* A ccp_lookup, whose context is the params. */
+bool ccp_params_look_up(void *context, const char *name, double *value, struct ccp_error *err);
+
 bool ccp_params_evaluate(struct ccp_params *params, const char *text, double *value,
                          struct ccp_error *err);
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "frame/frame.h"
-#include "scene/params.h"
+#include "scene/scope.h"
 
 struct ccp_material {
 	double density;
@@ -18,7 +18,9 @@ struct ccp_material_pair {
 struct ccp_reading {
 	const char *file;      /* for messages */
 	const char *directory; /* put before a relative path */
-	struct ccp_params params;
+	struct ccp_scope scene;
+	struct ccp_scope *scope; /* in which values are being read */
+	struct ccp_names functions;
 	struct ccp_names names; /* become the frame's */
 	struct ccp_names material_names;
 	struct ccp_material *materials; /* the scene's, then one for whatever names none */
@@ -62,6 +64,7 @@ bool ccp_get_integer(struct ccp_reading *r, const struct ccp_yaml *map, const ch
                      enum ccp_range range, int64_t *value);
 bool ccp_get_text(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                   const char **value);
+bool ccp_get_truth(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, bool *value);
 bool ccp_get_vector(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                     vec3 *value);
 bool ccp_get_direction(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
@@ -71,6 +74,9 @@ bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_yaml *map, quat
 /* The map must have the key. Use free() on the path, which is relative to the scene. */
 bool ccp_get_path(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, char **path);
 
+/* `form` shows in a message what the list should look like. */
+bool ccp_read_reals(struct ccp_reading *r, const struct ccp_yaml *node, const char *key,
+                    const char *form, size_t count, double *values);
 bool ccp_read_vector(struct ccp_reading *r, const struct ccp_yaml *node, const char *what,
                      vec3 *value);
 
@@ -87,6 +93,7 @@ bool ccp_read_materials(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_read_pairs(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_read_walls(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *node);
+bool ccp_read_joints(struct ccp_reading *r);
 bool ccp_store_materials(struct ccp_reading *r);
 
 /* The row of a material; -1 with an error, which gives no line, if there is none. A NULL name asks

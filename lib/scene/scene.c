@@ -4,6 +4,7 @@
 #include "frame/check.h"
 #include "frame/views.h"
 #include "scene/builtin.h"
+#include "scene/functions.h"
 #include "scene/shapes.h"
 
 #include <stdlib.h>
@@ -11,10 +12,11 @@
 #include <unistd.h>
 
 static const struct ccp_keys scene_keys = {
-	.known = (const char *const[]){"params", "time_step", "gravity", "model", "seed", "solver",
-                                   "materials", "pairs", "walls", "bodies", NULL},
+	.known =
+		(const char *const[]){"params", "time_step", "gravity", "model", "seed", "solver",
+                              "materials", "pairs", "walls", "bodies", "joints", "motors", NULL},
 	.required = (const char *const[]){"time_step", NULL},
-	.only_zero = (const char *const[]){"periodic", "joints", "inlets", "outlets", NULL},
+	.only_zero = (const char *const[]){"periodic", "inlets", "outlets", NULL},
 };
 
 static bool read_world(struct ccp_reading *r, const struct ccp_yaml *root)
@@ -44,15 +46,20 @@ static bool read_scene(struct ccp_reading *r, const struct ccp_yaml *root, char 
                        size_t override_count)
 {
 	const struct ccp_yaml *params = ccp_yaml_get(root, "params");
+	r->scene = (struct ccp_scope){.prefix = "",
+	                              .pose.orientation.w = 1,
+	                              .joints = ccp_yaml_get(root, "joints"),
+	                              .motors = ccp_yaml_get(root, "motors")};
+	r->scope = &r->scene;
 	return ccp_check_map(r, root, "a scene") && ccp_check_map(r, params, "params") &&
-	       ccp_params_read(&r->params, r->file, params, overrides, override_count, r->err) &&
+	       ccp_params_read(&r->scene.params, r->file, params, overrides, override_count, r->err) &&
 	       ccp_check_keys(r, root, "the scene", &scene_keys) && read_world(r, root) &&
 	       ccp_read_settings(r, root) && ccp_read_materials(r, ccp_yaml_get(root, "materials")) &&
 	       ccp_read_pairs(r, ccp_yaml_get(root, "pairs")) &&
 	       ccp_read_walls(r, ccp_yaml_get(root, "walls")) &&
 	       ccp_read_bodies(r, ccp_yaml_get(root, "bodies")) && ccp_store_materials(r) &&
-	       store_names(r) && ccp_frame_check(r->frame, r->err) &&
-	       ccp_check_finite(r->frame, r->err);
+	       ccp_read_joints(r) && ccp_store_functions(r) && store_names(r) &&
+	       ccp_frame_check(r->frame, r->err) && ccp_check_finite(r->frame, r->err);
 }
 
 /* A scene that arrives through a descriptor has no folder of its own. */
@@ -93,7 +100,8 @@ bool ccp_scene_load(struct ccp_frame *frame, const char *scene, char *const *ove
 	const bool loaded = ((text && directory) || CCP_FAIL_MEMORY(err)) &&
 	                    ccp_document_parse(&document, r.file, text, err) &&
 	                    read_scene(&r, document.root, overrides, override_count);
-	ccp_params_free(&r.params);
+	ccp_params_free(&r.scene.params);
+	ccp_names_free(&r.functions);
 	ccp_names_free(&r.names);
 	ccp_names_free(&r.material_names);
 	free(r.materials);

@@ -11,7 +11,7 @@ static bool read_real(struct ccp_reading *r, struct ccp_yaml *node, const char *
 	if (node->kind != CCP_YAML_SCALAR)
 		return CCP_REFUSE(r, node, "%s: expected a number", key);
 	if (isnan(node->number) &&
-	    !ccp_params_evaluate(&r->params, node->text, &node->number, r->err)) {
+	    !ccp_params_evaluate(&r->scope->params, node->text, &node->number, r->err)) {
 		ccp_error_prefix(r->err, "%s:%u: %s", r->file, node->line, key);
 		return false;
 	}
@@ -79,12 +79,21 @@ bool ccp_get_path(struct ccp_reading *r, const struct ccp_yaml *map, const char 
 	return CCP_FAIL_MEMORY(r->err);
 }
 
-static bool read_reals(struct ccp_reading *r, const struct ccp_yaml *node, const char *key,
-                       size_t count, double *values)
+bool ccp_get_truth(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, bool *value)
+{
+	const struct ccp_yaml *node = ccp_yaml_get(map, key);
+	if (!node)
+		return true;
+	*value = strcasecmp(node->text, "true") == 0;
+	return *value || strcasecmp(node->text, "false") == 0 ||
+	       CCP_REFUSE(r, node, "%s must be true or false", key);
+}
+
+bool ccp_read_reals(struct ccp_reading *r, const struct ccp_yaml *node, const char *key,
+                    const char *form, size_t count, double *values)
 {
 	if (node->kind != CCP_YAML_LIST || node->count != count)
-		return CCP_REFUSE(r, node, "%s must be a list of %zu numbers, %s", key, count,
-		                  count == 3 ? "[x, y, z]" : "[w, x, y, z]");
+		return CCP_REFUSE(r, node, "%s must be a list of %zu numbers, %s", key, count, form);
 	for (size_t i = 0; i < count; i++)
 		if (!read_real(r, node->items[i], key, &values[i]))
 			return false;
@@ -95,7 +104,7 @@ bool ccp_read_vector(struct ccp_reading *r, const struct ccp_yaml *node, const c
                      vec3 *value)
 {
 	double v[3] = {0};
-	if (!read_reals(r, node, what, 3, v))
+	if (!ccp_read_reals(r, node, what, "[x, y, z]", 3, v))
 		return false;
 	*value = vec_of(v[0], v[1], v[2]);
 	return true;
@@ -140,7 +149,7 @@ bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_yaml *map, quat
 	double q[4] = {0};
 	if (!node)
 		return true;
-	if (!read_reals(r, node, "orientation", 4, q))
+	if (!ccp_read_reals(r, node, "orientation", "[w, x, y, z]", 4, q))
 		return false;
 	*value = (quat){q[0], q[1], q[2], q[3]};
 	return ccp_make_unit(value) || CCP_REFUSE(r, node, "orientation must not be zero");
