@@ -42,13 +42,12 @@ bool ccp_export_find_format(const char *name, const char *path, enum ccp_export_
 
 bool ccp_export_find_table(const char *name, enum ccp_table_id *table, struct ccp_error *err)
 {
-	static const char *const names[] = {"bodies", "contacts", "walls", NULL};
-	static const enum ccp_table_id tables[] = {CCP_BODIES, CCP_CONTACTS, CCP_WALLS};
-	if (strcmp(name, "joints") == 0)
-		return CCP_FAIL_USAGE(err, "--table: this version has no joints");
+	static const char *const names[] = {"bodies", "contacts", "walls", "joints", NULL};
+	static const enum ccp_table_id tables[] = {CCP_BODIES, CCP_CONTACTS, CCP_WALLS, CCP_JOINTS};
 	const int index = ccp_name_index(names, name);
 	if (index < 0)
-		return CCP_FAIL_USAGE(err, "--table: '%s' is not one of bodies, contacts, walls", name);
+		return CCP_FAIL_USAGE(err, "--table: '%s' is not one of bodies, contacts, walls, joints",
+		                      name);
 	*table = tables[index];
 	return true;
 }
