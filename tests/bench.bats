@@ -50,6 +50,7 @@ load helpers
 		bed = judge([cube, 2 * cube, cube, cube * [1, 2, 1], cube], state, np.full(3, 20.0))
 		depths = [0.1 / 3**0.5, (2**0.5 - 1) / 3**0.5, 0.2 / 6**0.5]
 		assert (bed.escaped, bed.overlaps) == (1, 3), bed
+		assert np.isclose(bed.packing, (8 + 64 + 8 + 16) / (400 * 2 * bed.mean_z)), bed
 		assert np.allclose([bed.mean_overlap, bed.max_overlap, bed.mean_z, bed.rms_speed],
 		                   [np.mean(depths), max(depths), 18.9 / 4, 2.5]), bed
 	END

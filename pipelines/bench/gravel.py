@@ -17,6 +17,7 @@ from sediment import percent
 
 OURS = ("", "--model ccp")  # the second is Chrono's model
 ITERATIONS = (6, 8, 10, 15, 20, 30, 50, 100)
+LEAST_PACKING = 0.35  # inflated shapes have no overlap either
 HEIGHT_TOLERANCE = 0.2  # a loose solve packs about a tenth lower
 
 
@@ -33,6 +34,7 @@ class Run:
     def is_ordinary(self) -> bool:
         return (self.bed.escaped == 0 and self.bed.mean_overlap <= ORDINARY.mean_overlap
                 and self.bed.max_overlap <= ORDINARY.max_overlap
+                and self.bed.packing >= LEAST_PACKING
                 and (self.may_jitter or self.bed.rms_speed <= MOST_RMS_SPEED))
 
 
@@ -88,10 +90,11 @@ def report_runs(bench: Bench, count: int, runs: list[Run]) -> None:
         "ordinary.\n\n"
         f"- Chrono: warm starts, `{engines.CHRONO_GRAVEL}`",
         ("engine", "seconds", "overlaps", "mean overlap", "worst overlap", "mean z (m)",
-         "rms speed (m/s)", "escaped", "ordinary"),
+         "packing", "rms speed (m/s)", "escaped", "ordinary"),
         [[run.name, f"{run.seconds():.3g}", f"{run.bed.overlaps:,}", percent(run.bed.mean_overlap),
-          percent(run.bed.max_overlap), f"{run.bed.mean_z:.4f}", f"{run.bed.rms_speed:.2g}",
-          str(run.bed.escaped), "yes" if run.is_ordinary() else "no"] for run in runs])
+          percent(run.bed.max_overlap), f"{run.bed.mean_z:.4f}", f"{run.bed.packing:.2f}",
+          f"{run.bed.rms_speed:.2g}", str(run.bed.escaped),
+          "yes" if run.is_ordinary() else "no"] for run in runs])
 
 
 def measure(bench: Bench) -> None:

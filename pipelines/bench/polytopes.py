@@ -15,6 +15,7 @@ STATE = ("x", "y", "z", "vx", "vy", "vz", "qw", "qx", "qy", "qz")
 @dataclass(frozen=True)
 class Polytope:
     vertices: Array
+    volume: float
     normals: Array
     edges: Array  # their directions, and those of the diagonals that cut faces into triangles
 
@@ -29,6 +30,7 @@ class Bed:
     max_overlap: float
     mean_z: float
     rms_speed: float
+    packing: float  # the solid share of an even bed with that mean height
 
 
 def matrix_of(quaternion: Array) -> Array:
@@ -40,7 +42,8 @@ def polytope(vertices: Array) -> Polytope:
     hull = ConvexHull(vertices)
     ends = np.concatenate([hull.simplices[:, pair] for pair in ([0, 1], [1, 2], [2, 0])])
     first, second = np.unique(np.sort(ends), axis=0).T
-    return Polytope(vertices, hull.equations[:, :3], vertices[second] - vertices[first])
+    return Polytope(vertices, hull.volume, hull.equations[:, :3],
+                    vertices[second] - vertices[first])
 
 
 def least_overlap(a: Polytope, b: Polytope, axes: Array) -> float:
@@ -67,7 +70,7 @@ def judge(shapes: list[Array], state: Array, size: Array) -> Bed:
     inside = (np.isfinite(state).all(axis=1) & (state[:, :3] >= 0).all(axis=1)
               & (state[:, :2] <= size[:2]).all(axis=1))
     if not inside.any():
-        return Bed(len(state), 0, 0, 0, np.nan, np.nan)
+        return Bed(len(state), 0, 0, 0, np.nan, np.nan, np.nan)
     shapes = [shape for shape, kept in zip(shapes, inside) if kept]
     x, v, q = np.split(state[inside], [3, 6], axis=1)
     radius = np.array([norm(shape, axis=1).max() for shape in shapes])
@@ -79,7 +82,9 @@ def judge(shapes: list[Array], state: Array, size: Array) -> Bed:
         beyond = [*-body.vertices.min(axis=0), *(body.vertices.max(axis=0) - size)[:2]]
         depths += [length / own_radius for length in beyond]
     overlaps = np.array([overlap for overlap in depths if overlap > 0])
+    filled = size[0] * size[1] * 2 * x[:, 2].mean()
     return Bed(escaped=len(state) - len(x), overlaps=len(overlaps),
                mean_overlap=float(overlaps.mean()) if overlaps.size else 0.0,
                max_overlap=float(overlaps.max(initial=0.0)), mean_z=float(x[:, 2].mean()),
-               rms_speed=float(np.sqrt(np.square(v).sum(axis=1).mean())))
+               rms_speed=float(np.sqrt(np.square(v).sum(axis=1).mean())),
+               packing=float(sum(body.volume for body in bodies) / filled))
