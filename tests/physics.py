@@ -226,3 +226,38 @@ def rescaled(frame, length, mass):
         for name, t in frame.tables.items()
     }
     return ccp_frame.Frame(tables, frame.stage, frame.step, frame.time * time)
+
+
+def load(bodies, walls=(), h=1e-4, gravity=(0, 0, -G), surface=None, **keys):
+    """A scene as a user would write it, in one material unless `materials` is given."""
+    text = {
+        "time_step": h,
+        "gravity": gravity,
+        "materials": {"stone": {"density": 2000, "friction": 0.5, **(surface or {})}},
+        "walls": list(walls),
+        "bodies": list(bodies),
+        **keys,
+    }
+    return shell("ccp-init -", json.dumps(text, default=lambda a: a.tolist()).encode())[0]
+
+
+def about(axis, angle):
+    return np.array([np.cos(angle / 2), *np.sin(angle / 2) * unit(np.array(axis, float))])
+
+
+def box_mechanics(frame, sizes):
+    """The momentum, angular momentum and kinetic energy of boxes with those edges."""
+    b = bodies(frame)
+    own = [np.diag(np.sum(np.square(size)) - np.square(size)) / 12 for size in sizes]
+    spin = np.array([m * rotation(q) @ i @ rotation(q).T @ w
+                     for m, q, i, w in zip(b.mass, b.orientation, own, b.angular_velocity)])
+    return (b.mass @ b.velocity, b.mass @ np.cross(b.position, b.velocity) + spin.sum(0),
+            (b.mass @ dot(b.velocity, b.velocity) + dot(spin, b.angular_velocity).sum()) / 2)
+
+
+def table(frames, name):
+    """The numbers of ccp-export's table, or of ccp-stats, by column."""
+    command = ["ccp-stats"] if name == "stats" else ["ccp-export", "--table", name]
+    text = subprocess.run(command, input=b"".join(map(ccp_frame.encode, frames)),
+                          stdout=subprocess.PIPE, check=True).stdout
+    return np.atleast_1d(np.genfromtxt(io.BytesIO(text), delimiter=",", names=True))
