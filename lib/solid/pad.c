@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { CANDIDATES = 2000, TARGETS = 2000, CHECKS = 20000, CORNERS = 20000 };
+enum { CANDIDATES = 2000, TARGETS = 2000, CHECKS = 20000, CORNERS = 20000, EVENING_ROUNDS = 12 };
 
 /* A sphere that must touch its own spot is held small by the creases of a curved surface. Every
  * other candidate may stand off by this much. */
@@ -23,6 +23,7 @@ struct work {
 	struct ball candidate[CANDIDATES];
 	size_t gain[CANDIDATES]; /* no fewer than the open targets that each would cover */
 	vec3 target[3 * TARGETS + CANDIDATES], open[3 * TARGETS + CANDIDATES];
+	size_t owner[3 * TARGETS + CANDIDATES]; /* the chosen sphere that is nearest */
 	struct ccp_spot spot[2 * CHECKS + CORNERS];
 	double gap[2 * CHECKS + CORNERS];
 	struct ball *chosen;
@@ -135,6 +136,41 @@ static bool cover(struct work *work, double error, size_t most)
 	return open == 0;
 }
 
+/* Stops early once it reaches the limit. */
+static double widest_gap(struct ball ball, const vec3 *point, size_t count, double limit)
+{
+	double widest = 0;
+	for (size_t i = 0; i < count && widest < limit; i++)
+		widest = real_max(widest, gap_to(ball, point[i]));
+	return widest;
+}
+
+/* A round of Lloyd's method: each sphere gives way to the candidate that best serves the targets
+ * nearest to it. */
+static void even_out(struct work *work)
+{
+	for (size_t i = 0; i < work->targets; i++) {
+		double least = INFINITY;
+		for (size_t b = 0; b < work->count; b++) {
+			const double gap = gap_to(work->chosen[b], work->target[i]);
+			work->owner[i] = gap < least ? b : work->owner[i];
+			least = real_min(gap, least);
+		}
+	}
+	for (size_t b = 0; b < work->count; b++) {
+		size_t own = 0;
+		for (size_t i = 0; i < work->targets; i++)
+			if (work->owner[i] == b)
+				work->open[own++] = work->target[i];
+		double least = widest_gap(work->chosen[b], work->open, own, INFINITY);
+		for (size_t c = 0; c < work->candidates; c++) {
+			const double gap = widest_gap(work->candidate[c], work->open, own, least);
+			work->chosen[b] = gap < least ? work->candidate[c] : work->chosen[b];
+			least = real_min(gap, least);
+		}
+	}
+}
+
 /* Spheres that run out would leave one end bare, so this seeks the least error that they can meet.
  */
 static void cover_evenly(struct work *work, double error, size_t most)
@@ -147,6 +183,8 @@ static void cover_evenly(struct work *work, double error, size_t most)
 		*(cover(work, middle, most) ? &high : &low) = middle;
 	}
 	cover(work, high, most);
+	for (int round = 0; round < EVENING_ROUNDS; round++)
+		even_out(work);
 }
 
 /* The largest sphere that is within `goal` of the spot, or else the nearest. */

@@ -97,7 +97,7 @@ static bool divide_at_junctions(const struct ccp_mesh *mesh, struct edges *edges
 				edges->edge[kept++] = edges->edge[i];
 	}
 	edges->count = kept;
-	const struct edges searched = {loose.edge, loose.count % MOST_LOOSE_EDGES};
+	const struct edges searched = {loose.edge, loose.count < MOST_LOOSE_EDGES ? loose.count : 0};
 	for (size_t i = 0; i < loose.count && done; i++) {
 		const struct edge edge = loose.edge[i];
 		for (uint32_t from = edge.low, to = 0; from != edge.high && done; from = to) {
