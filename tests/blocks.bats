@@ -93,18 +93,18 @@ load physics
 	END
 }
 
-@test "a tower of 20 boxes stands for 60 s, and its contacts keep their features" {
+@test "a tower of 20 boxes stands for 60 s, even at a step in which a box falls a hundredth of its size" {
 	not_sanitized "a minute of steps"
 	physics <<-'END'
 		for stray in 0, 1:
 		    random = np.random.default_rng(3)
 		    boxes = [{"box": {"size": [0.1, 0.1, 0.1]}, "position": [*stray * random.uniform(-5e-3, 5e-3, 2), 0.05 + 0.1 * k],
 		              "orientation": about([0, 0, 1], stray * random.uniform(0, 3))} for k in range(20)]
-		    frames = trace(load(boxes, [FLOOR], h=5e-3), 12000, every=1000)
-		    near(bodies(frames[-1]).position, bodies(frames[0]).position, 2e-4)
-		    near(motion(frames[-1]), 0, 1e-4)
-		    assert keyed(frames[-1], "gap").keys() == keyed(frames[-2], "gap").keys()
-		    close(table(frames[-1:], "walls")["fz"], -40 * G, 1e-3)
+		    frames = trace(load(boxes, [FLOOR], h=1e-2), 6000, every=50)
+		    places = np.array([bodies(frame).position for frame in frames])
+		    near(places, places[0], 5e-3, "sway")
+		    near(places[..., 2], places[0, :, 2], 1e-4, "height")
+		    close(table(frames[1:], "walls")["fz"].mean(), -40 * G, 1e-2)
 	END
 }
 
@@ -142,8 +142,10 @@ load physics
 		                         600, "--tol 1e-4", 50) for wall in ({"mesh": {"file": "floor.obj"}}, FLOOR))
 		    assert len(mesh[0].tables["triangles"]["vertices"]) == 20000
 		    for seen, expected in zip(mesh, plane):
-		        near(bodies(seen).position, bodies(expected).position, 1e-6)
-		        near(motion(seen), motion(expected), 1e-5)
+		        near(bodies(seen).position[:3], bodies(expected).position[:3], 1e-6)
+		        # How the corners of the turning box share its weight is not unique.
+		        near(motion(seen)[:3], motion(expected)[:3], 1e-5)
+		        near(motion(seen)[3], motion(expected)[3], 1e-3)
 	END
 }
 

@@ -4,8 +4,6 @@
  * load as a sphere's does. So only the rows know of shapes. */
 #pragma once
 
-#define COUPLING_SHARE ((real)1)
-
 /* A bound beyond this is none. */
 #define LANE_BOUNDLESS lane_of(1e30F)
 
@@ -93,7 +91,7 @@ CCP_INLINE struct triple own_response(const struct contact *c, const struct pair
 		arms_apply(&c->a, triple_scale(arms_load(&c->a, impulse), state->rim_a), linear));
 }
 
-/* Finds a diagonal metric that the block does not exceed by much: its normal entry and its greatest
+/* Finds a diagonal metric that the block does not exceed: its normal entry and its greatest
  * tangential eigenvalue, raised for the coupling between the two. */
 CCP_INLINE void contact_weigh(struct contact *c, struct pair_state state)
 {
@@ -115,8 +113,7 @@ CCP_INLINE void contact_weigh(struct contact *c, struct pair_state state)
 	const lane ns = triple_dot(of_n, s);
 	const lane nt = triple_dot(of_n, t);
 	const lane coupling = lane_sqrt((ns * ns + nt * nt) / normal / tangent);
-	const lane raised =
-		1 + lane_select(c->friction + c->cap > 0, COUPLING_SHARE * coupling, lane_of(0));
+	const lane raised = 1 + lane_select(c->friction + c->cap > 0, coupling, lane_of(0));
 	c->block = (struct metric){normal * raised, tangent * raised};
 }
 

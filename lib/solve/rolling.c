@@ -20,7 +20,8 @@ bool ccp_solve_with_rolling(struct ccp_job *job, struct ccp_solution *solution,
 			return false;
 		const struct ccp_totals bounds =
 			ccp_site_sum(job->site, CCP_KERNEL_bound_rolling, cones, &round.posing);
-		const double slack = job->config.tol * round.problem.speed_unit;
+		/* The first round has not seen this step's loads at all. */
+		const double slack = (k ? 1 : 0.02) * job->config.tol * round.problem.speed_unit;
 		settled = bounds.sum[0] <= slack * slack * (double)cones;
 		iterations += outcome->iterations;
 		round.config.max_iter -= outcome->iterations;

@@ -24,9 +24,10 @@ bool ccp_scales_choose(struct ccp_job *job, struct ccp_scales *scales)
 	const double closing = sqrt(s.closing / real_max(s.closing_count, 1));
 	problem->speed_unit = speed_unit(job, &s, closing);
 	problem->mass_unit = sqrt(s.least_mass) * sqrt(s.greatest_mass);
-	*scales = (struct ccp_scales){s.mass / problem->mass_unit, s.greatest_mass / s.least_mass,
-	                              real_max(closing / problem->speed_unit, 1),
-	                              (enum ccp_residual)job->config.residual};
+	*scales = (struct ccp_scales){
+		s.mass / problem->mass_unit, s.greatest_mass / s.least_mass,
+		real_max(closing / problem->speed_unit, 1), (enum ccp_residual)job->config.residual,
+		s.radius / real_max((double)problem->bodies, 1) / job->time_step / problem->speed_unit};
 	return true;
 }
 

@@ -8,6 +8,7 @@ struct ccp_scales {
 	double mass_ratio;
 	double speed_range; /* the closing speed in the speed unit, or 1 */
 	enum ccp_residual residual;
+	double radius_a_step; /* in the speed unit; 0 without bodies */
 };
 
 /* Sets the problem's units. False if memory runs out. */
