@@ -111,6 +111,17 @@ CCP_INLINE bool is_polytope(const struct convex *c)
 	return c->vertices > 0;
 }
 
+/* Of the largest ball about its centre that a solid piece holds. */
+CCP_INLINE double inner_radius(const struct convex *c)
+{
+	if (c->kind != CCP_HULL)
+		return c->skin > 0 ? c->skin : real_min(c->size.x, real_min(c->size.y, c->size.z));
+	double least = HUGE_VAL;
+	for (uint32_t f = 0; f < c->faces; f++)
+		least = real_min(least, c->plane[f].offset);
+	return least * c->scale;
+}
+
 CCP_INLINE vec3 convex_placed(const struct convex *c, vec3 own)
 {
 	return vec_add(c->centre, mat_apply_transposed(c->axes, own));

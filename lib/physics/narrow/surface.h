@@ -88,9 +88,22 @@ CCP_ROUTINE bool choose_piece(struct choice *choice, struct encounter *e, const 
 	return best < HUGE_VAL;
 }
 
+/* Whether the shortest way out of a piece leads over an edge at which the surface goes on. */
+CCP_ROUTINE bool leads_into_surface(const struct choice *c, const struct pieces *pieces, double size)
+{
+	const double level = extent_along(&c->piece, c->start.normal) + SHIELD_SLACK * size;
+	struct convex piece;
+	struct walk walk;
+	for (walk_start(&walk, pieces); next_piece(&piece, &walk, pieces);)
+		if (extent_along(&piece, c->start.normal) > level && flat_to_point(&piece, c->start.on_a).gap < 1e-6 * size)
+			return true;
+	return false;
+}
+
 /* A flat piece's own plane serves if the body is clear of it, unless it is more in the way: a body
- * that comes to a shallow groove must climb the next face, not strike its edge. */
-CCP_INLINE bool face_serves(const struct choice *c, const struct encounter *e, const struct barrier *other,
+ * that comes to a shallow groove must climb the next face, not strike its edge. It also serves a
+ * body that has pierced the surface, which the edges would hold fast. */
+CCP_INLINE bool face_serves(const struct choice *c, const struct encounter *e, const struct pieces *pieces, const struct barrier *other,
                             vec3 *normal)
 {
 	if (c->piece.kind != CONVEX_FLAT)
@@ -99,7 +112,11 @@ CCP_INLINE bool face_serves(const struct choice *c, const struct encounter *e, c
 	*normal = vec_dot(z, vec_sub(e->b.centre, c->piece.centre)) < 0 ? vec_negated(z) : z;
 	const double gap = gap_along(&c->piece, &e->b, *normal);
 	const double slack = SHIELD_SLACK * e->course.size;
-	return vec_dot(*normal, other->at.normal) < 1 - 1e-8 && gap > real_min(c->start.gap, 0) - slack &&
+	if (vec_dot(*normal, other->at.normal) >= 1 - 1e-8)
+		return false;
+	if (c->start.gap < -10 * slack && leads_into_surface(c, pieces, e->course.size))
+		return true;
+	return gap > real_min(c->start.gap, 0) - slack &&
 	       gap + vec_dot(*normal, e->course.travel) > barrier_end_gap(other, &e->course) - 1e-9 * e->course.size;
 }
 
@@ -136,7 +153,7 @@ CCP_ROUTINE void meet_surface(struct encounter *e, const struct pieces *pieces)
 		struct manifold m;
 		struct patch of_b;
 		vec3 face;
-		if (face_serves(&c, e, &barrier, &face)) {
+		if (face_serves(&c, e, pieces, &barrier, &face)) {
 			const double gap = gap_along(&c.piece, &e->b, face);
 			const vec3 lowest = support(&e->b, vec_negated(face));
 			barrier = (struct barrier){{face, vec_add_scaled(lowest, face, -gap), gap}, 0};

@@ -62,6 +62,23 @@ CCP_ROUTINE void meet_thing(struct encounter *e, const struct ccp_shapes *shapes
 	}
 }
 
+/* A contact beside a piece's centre may turn it instead of stopping it, and in a long step that
+ * takes it through a thin wall. A ball deep inside the piece stops the centre itself. */
+CCP_ROUTINE void guard_centre(struct encounter *e, const struct ccp_shapes *shapes, const struct thing *a)
+{
+	const struct course course = e->course;
+	if (!a->wall_size || a->wall_shape == CCP_PLANE || e->b.kind == CCP_SPHERE || e->least_gap >= widest_reach(&course))
+		return;
+	const double radius = inner_radius(&e->b) / 2;
+	if (e->least_gap + radius >= widest_reach(&course))
+		return;
+	convex_of_ball(&e->b, e->b.centre, radius);
+	e->part = ~e->part;
+	e->course.size = radius;
+	meet_thing(e, shapes, a);
+	e->course = course;
+}
+
 CCP_INLINE vec3 in_axes_of(const struct thing *t, vec3 point)
 {
 	return quat_rotate(quat_inverse(t->pose.orientation), vec_sub(point, t->pose.position));
@@ -91,6 +108,7 @@ CCP_ROUTINE void meet(struct encounter *e, const struct ccp_view *v, struct ccp_
 		convex_of_part(&e->b, &v->shapes, walk.row, &pose);
 		e->part = walk.row - parts.rows.first;
 		meet_thing(e, &v->shapes, &a);
+		guard_centre(e, &v->shapes, &a);
 	}
 }
 
