@@ -107,3 +107,16 @@ def near_misses(obstacle, seed):
     frames = trace(load(placed(walls), placed(entries) + placed(others), mu=0.5), 6)
     change = norm(bodies(frames[-1]).velocity - bodies(frames[0]).velocity, axis=1)
     return [f"{kind} at {-e['velocity'][2]}: {c:.3g}" for kind, e, c in zip(SHAPES * 3, entries, change) if c > 1e-9]
+
+
+def lying(rng):
+    """A body of each shape, in a row, at rest on z = 0."""
+    pair = [{"box": {"size": [0.8, 1, 1]}, "position": [x, 0, 0]} for x in (-0.5, 0.5)]
+    wedge = [[x, y, z] for x, y in [(-1, -0.6), (1, -0.6), (0, 1)] for z in (-0.3, 0.3)]
+    on_side = {"orientation": [1, 1, 0, 0]}
+    entries = [shape_of(kind, [1, 0.8, 0.6], rng) for kind in ("sphere", "box", "ellipsoid", "cylinder")]
+    entries += [shape_of(kind, [0.5, 0.5, 0.7], rng) | on_side for kind in ("capsule", "cylinder")]
+    entries += [{"hull": {"points": wedge}}, {"compound": pair}]
+    down = np.array([[0, 0, -1.0]])
+    return [e | {"position": np.array([0.123, 3.01 * k - 11, solids.support(solids.typed_parts(e), down)[0]])}
+            for k, e in enumerate(entries)]

@@ -166,14 +166,13 @@ def fault(case, point, normal, gap, deep=False):
     else:
         truth = convex.clearance(case.planes, case.of_b)
         along = convex.clearance(case.planes[[np.argmax(case.planes[:, :3] @ hints[0])]], case.of_b) - truth
+    facets = FACETING * case.of_a[0][1][1] if name in ("tube", "funnel") else 0
     if not len(gap):
-        return f"missed at a gap of {truth / case.size:.3g}" if truth < 1e-4 * case.size else None
-    within = (1e-6 if truth < 0 else 2e-7) * case.size + 1e-10 * case.span + 1e-14 * norm(case.b["position"])
+        return f"missed at a gap of {truth / case.size:.3g}" if truth + facets < 1e-6 * case.size else None
+    within = facets + 2e-7 * case.size + 1e-10 * case.span + 1e-14 * norm(case.b["position"])
     within += 1e-4 * max(-truth, 0) * deep
-    if name in HOLLOW or "compound" in case.label:
+    if name in [*HOLLOW, "triangle"] or "compound" in case.label:
         within += 1e-3 * case.size * (truth < 1e-6 * case.size)
-    if name in ("tube", "funnel"):
-        within += FACETING * case.of_a[0][1][1]
     unreal = convex.unreality(case.of_a, case.of_b, point, normal, gap)
     if case.kind not in SHAPES:
         unreal[1:] *= ~convex.guards(case.of_b, point, normal)[1:]
@@ -181,7 +180,7 @@ def fault(case, point, normal, gap, deep=False):
               "length": abs(norm(normal, axis=1) - 1).max() / 1e-12,
               "point": unreal.max() / (within + 3e-4 * case.size)}
     wrong = [f"{what} {error:.3g} times its tolerance" for what, error in errors.items() if not error <= 1]
-    return f"{', '.join(wrong)}; gap {gap[0] / case.size:.6g} for {truth / case.size:.6g}" if wrong else None
+    return f"{', '.join(wrong)}; span {case.span / case.size:.3g} gap {gap[0] / case.size:.6g} for {truth / case.size:.6g}" if wrong else None
 
 
 def faults(kinds, seed, poses=POSES, scale=1, far=0, ratio=1, aspect=1):

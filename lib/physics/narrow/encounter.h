@@ -82,6 +82,16 @@ CCP_INLINE void snap_to_face(struct separation *s, const struct convex *a, const
 	s->gap = gap;
 }
 
+/* On b. A pointed piece's own farthest point fits the normal exactly, so it rests without a torque.
+ * But where the piece is nearly flat, the normal's rounding can move that point off a small one. */
+CCP_INLINE vec3 point_of_touch(const struct convex *a, const struct convex *b, const struct separation *s, double size)
+{
+	const bool of_b = is_pointed(b) && a->kind != CCP_SPHERE;
+	const vec3 found = vec_add_scaled(s->on_a, s->normal, s->gap);
+	const vec3 own = of_b ? support(b, vec_negated(s->normal)) : vec_add_scaled(support(a, s->normal), s->normal, s->gap);
+	return (of_b ? b : a)->kind == CCP_SPHERE || vec_length(vec_sub(own, found)) < 1e-4 * size ? own : found;
+}
+
 /* Opens the manifold of a piece across a barrier, and leaves b's patch in `of_b`. */
 CCP_ROUTINE void manifold_across(struct manifold *m, struct patch *of_b, const struct encounter *e,
                                  const struct convex *a, struct barrier barrier, uint32_t salt)
@@ -96,12 +106,13 @@ CCP_ROUTINE void manifold_across(struct manifold *m, struct patch *of_b, const s
 		snap_to_face(&s, a, &b, of_a.count > 2 ? of_a.normal : vec_negated(of_b->normal),
 		             e->course.size);
 	manifold_open(m, &b, s.normal, barrier.share, &e->course);
-	if (is_pointed(&b)) {
-		manifold_add(m, support(&b, vec_negated(s.normal)), s.gap, 0);
-	} else if (is_pointed(a)) {
-		manifold_add(m, vec_add_scaled(support(a, s.normal), s.normal, s.gap), s.gap, 0);
+	if (is_pointed(a) || is_pointed(&b)) {
+		manifold_add(m, point_of_touch(a, &b, &s, e->course.size), s.gap, 0);
 	} else {
 		manifold_add_overlap(m, &of_a, of_b, salt);
+		/* A point that the slack kept beyond a sloping edge would seem deeper than any is. */
+		for (int k = 0; k < m->count; k++)
+			m->spot[k].gap = real_max(m->spot[k].gap, s.gap);
 		manifold_add_nearest(m, &s);
 	}
 }

@@ -133,7 +133,7 @@ CCP_ROUTINE bool cores_overlap(const struct convex *a, const struct convex *b, s
 	struct polytope p;
 	const bool solid = simplex_inflate(s, a, b, &found->normal) && polytope_start(&p, s);
 	const struct corner first = corner_towards(a, b, found->normal);
-	*found = (struct separation){found->normal, first.of_a, -vec_dot(first.at, found->normal)};
+	*found = (struct separation){found->normal, solid ? first.of_a : found->on_a, -vec_dot(first.at, found->normal)};
 	if (!solid)
 		return false;
 	for (;;) {

@@ -135,10 +135,10 @@ CCP_ROUTINE bool cores_apart(const struct convex *a, const struct convex *b, vec
 			s->count--;
 			return room > 0;
 		}
-		const vec3 on_a = simplex_reduce(s, &nearest);
+		found->on_a = simplex_reduce(s, &nearest);
 		if (distance <= 100 * noise)
 			return false;
-		*found = (struct separation){vec_scale(nearest.at, -1 / distance), on_a, distance};
+		*found = (struct separation){vec_scale(nearest.at, -1 / distance), found->on_a, distance};
 	}
 	return true;
 }

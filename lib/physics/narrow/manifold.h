@@ -33,11 +33,17 @@ CCP_INLINE void manifold_open(struct manifold *m, const struct convex *b, vec3 n
 	m->count = 0;
 }
 
+/* Measures are skewed by this share, so that among the equal corners of a regular outline it is
+ * not rounding that chooses, anew in each step. */
+#define TIE_BREAK 2e-5
+
 /* Twice the area that a point would add to the outline outside one of its edges. */
 CCP_INLINE double area_outside(const struct manifold *m, int from, int to, int point)
 {
 	const vec3 start = m->spot[from].on_b;
-	return vec_dot(m->normal, vec_cross(vec_sub(m->spot[point].on_b, start), vec_sub(m->spot[to].on_b, start)));
+	const vec3 edge = vec_sub(m->spot[to].on_b, start);
+	const double skew = TIE_BREAK * (2 + vec_dot(edge, m->bearing) / (vec_length(edge) + m->size));
+	return vec_dot(vec_sub(m->spot[point].on_b, start), vec_add_scaled(vec_cross(edge, m->normal), edge, skew / 3));
 }
 
 /* Two points that are far apart, as seen along the normal. Returns their squared distance. */
@@ -50,9 +56,10 @@ CCP_INLINE double manifold_diameter(const struct manifold *m, int *outline)
 		most = real_max(along, most);
 	}
 	for (int end = 1; end >= 0; end--) {
+		const vec3 from = vec_add_scaled(m->spot[outline[1 - end]].on_b, m->bearing, TIE_BREAK * m->size);
 		most = -1;
 		for (int k = 0; k < m->count; k++) {
-			const vec3 across = vec_cross(vec_sub(m->spot[k].on_b, m->spot[outline[1 - end]].on_b), m->normal);
+			const vec3 across = vec_cross(vec_sub(m->spot[k].on_b, from), m->normal);
 			outline[end] = vec_dot(across, across) > most ? k : outline[end];
 			most = real_max(vec_dot(across, across), most);
 		}

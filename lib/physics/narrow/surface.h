@@ -88,36 +88,44 @@ CCP_ROUTINE bool choose_piece(struct choice *choice, struct encounter *e, const 
 	return best < HUGE_VAL;
 }
 
-/* Whether the shortest way out of a piece leads over an edge at which the surface goes on. */
-CCP_ROUTINE bool leads_into_surface(const struct choice *c, const struct pieces *pieces, double size)
+/* Whether a flat piece is met at an edge where the surface goes on, towards the body. */
+CCP_ROUTINE bool is_inner_edge(const struct convex *flat, const struct separation *at, const struct pieces *pieces, double size)
 {
-	const double level = extent_along(&c->piece, c->start.normal) + SHIELD_SLACK * size;
+	const double level = extent_along(flat, at->normal) + SHIELD_SLACK * size;
 	struct convex piece;
 	struct walk walk;
 	for (walk_start(&walk, pieces); next_piece(&piece, &walk, pieces);)
-		if (extent_along(&piece, c->start.normal) > level && flat_to_point(&piece, c->start.on_a).gap < 1e-6 * size)
+		if (extent_along(&piece, at->normal) > level && flat_to_point(&piece, at->on_a).gap < 1e-6 * size)
 			return true;
 	return false;
 }
 
 /* A flat piece's own plane serves if the body is clear of it, unless it is more in the way: a body
- * that comes to a shallow groove must climb the next face, not strike its edge. It also serves a
- * body that has pierced the surface, which the edges would hold fast. */
-CCP_INLINE bool face_serves(const struct choice *c, const struct encounter *e, const struct pieces *pieces, const struct barrier *other,
-                            vec3 *normal)
+ * that comes to a shallow groove must climb the next face, not strike its edge.
+ *
+ * Nor may an inner edge stop a body, or hold one that has pierced the surface. Where some far corner
+ * is under the face's plane, that plane bears only on the point that meets the edge. */
+CCP_ROUTINE struct barrier barrier_at_flat(const struct choice *c, const struct encounter *e, const struct pieces *pieces,
+                                           struct barrier edge, bool is_nearest)
 {
-	if (c->piece.kind != CONVEX_FLAT)
-		return false;
+	const struct course *course = &e->course;
 	const vec3 z = c->piece.axes.z;
-	*normal = vec_dot(z, vec_sub(e->b.centre, c->piece.centre)) < 0 ? vec_negated(z) : z;
-	const double gap = gap_along(&c->piece, &e->b, *normal);
-	const double slack = SHIELD_SLACK * e->course.size;
-	if (vec_dot(*normal, other->at.normal) >= 1 - 1e-8)
-		return false;
-	if (c->start.gap < -10 * slack && leads_into_surface(c, pieces, e->course.size))
-		return true;
-	return gap > real_min(c->start.gap, 0) - slack &&
-	       gap + vec_dot(*normal, e->course.travel) > barrier_end_gap(other, &e->course) - 1e-9 * e->course.size;
+	const vec3 normal = vec_dot(z, vec_sub(e->b.centre, c->piece.centre)) < 0 ? vec_negated(z) : z;
+	const double agreement = vec_dot(normal, edge.at.normal);
+	if (agreement >= 1 - 1e-8)
+		return edge;
+	const double gap = gap_along(&c->piece, &e->b, normal);
+	const struct barrier face = {{normal, vec_add_scaled(support(&e->b, vec_negated(normal)), normal, -gap), gap}, 0};
+	const double slack = SHIELD_SLACK * course->size;
+	const bool is_clear = gap > real_min(c->start.gap, 0) - slack;
+	const double end_gap = barrier_end_gap(&edge, course);
+	if (is_clear && barrier_end_gap(&face, course) > end_gap - 1e-9 * course->size)
+		return face;
+	if (e->b.kind == CCP_SPHERE || real_min(end_gap, c->start.gap) >= 0 || !is_inner_edge(&c->piece, &edge.at, pieces, course->size))
+		return edge;
+	if (is_clear || c->start.gap < (is_nearest && gap > -50 * slack ? 0 : -10 * slack))
+		return face;
+	return (struct barrier){{normal, edge.at.on_a, edge.at.gap * fabs(agreement)}, edge.share};
 }
 
 /* The pieces that the newest plane is the first to shield. */
@@ -152,12 +160,8 @@ CCP_ROUTINE void meet_surface(struct encounter *e, const struct pieces *pieces)
 		struct barrier barrier = barrier_on_course(&c.piece, &e->b, c.start, &e->course);
 		struct manifold m;
 		struct patch of_b;
-		vec3 face;
-		if (face_serves(&c, e, pieces, &barrier, &face)) {
-			const double gap = gap_along(&c.piece, &e->b, face);
-			const vec3 lowest = support(&e->b, vec_negated(face));
-			barrier = (struct barrier){{face, vec_add_scaled(lowest, face, -gap), gap}, 0};
-		}
+		if (c.piece.kind == CONVEX_FLAT)
+			barrier = barrier_at_flat(&c, e, pieces, barrier, shields.count == 0);
 		manifold_across(&m, &of_b, e, &c.piece, barrier, c.row);
 		shields.gap[shields.count] = barrier_start_gap(&barrier, &e->course);
 		shields.plane[shields.count++] = (struct ccp_plane){m.normal, extent_along(&c.piece, m.normal)};
