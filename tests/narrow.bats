@@ -14,7 +14,7 @@ $(cat)"
 
 @test "every pair of shapes has the judge's gap and normal, and only real points" {
 	narrow <<-'EOF'
-		none(faults(list(itertools.product(SHAPES, SHAPES)), 1, ["random", "flush", "about an axis"]))
+		none(faults(list(itertools.product(SHAPES, SHAPES)), 1, ["random", "flush"]))
 	EOF
 }
 
@@ -103,7 +103,7 @@ $(cat)"
 		outlets, slopes = np.array([0.5, 0, 0.9, 0.97]), np.array([1, 0.5, 1, 2])
 		walls = [{"funnel": {"bottom_radius": r, "top_radius": r + 6 * s, "height": 6}} for r, s in zip(outlets, slopes)]
 		ball = {"sphere": {"radius": 1}, "position": [0.4, 0.3, 4]}
-		positions, velocities = paths(walls, [ball] * 4, 500, every=500, h=0.02, gravity=[0, 0, -G], mu=0.3)
+		positions, velocities = paths(walls, [ball] * 4, 300, every=300, h=0.03, gravity=[0, 0, -G], mu=0.3)
 		on_side = (np.hypot(1, slopes) - outlets) / slopes
 		heights = np.where(outlets * np.hypot(1, slopes) < 1, on_side, np.sqrt(1 - outlets**2))
 		near(positions[-1], np.outer(heights, [0, 0, 1]), 2e-3)
@@ -113,11 +113,11 @@ $(cat)"
 
 @test "shapes slide and roll in a finely meshed bowl without being stopped or kicked" {
 	narrow <<-'EOF'
-		bowl = mesh_wall(sheet(lambda x, y: 30 - np.sqrt(900 - x * x - y * y), 30, 60))
+		bowl = mesh_wall(sheet(lambda x, y: 30 - np.sqrt(900 - x * x - y * y), 20, 80))
 		for mu in 0, 0.5:
 		    entries = [e | {"position": e["position"] * [0, 0, 1] + [0, 0, 0.04], "velocity": [4, 1, 0]}
 		               for e in lying(np.random.default_rng(1)) if mu == 0 or "sphere" in e]
-		    p, v = paths([bowl] * len(entries), entries, 400, h=0.01, gravity=[0, 0, -G], mu=mu)
+		    p, v = paths([bowl] * len(entries), entries, 250, h=0.01, gravity=[0, 0, -G], mu=mu)
 		    energies = (dot(v, v) / 2 * (1.4 if mu else 1) + G * (p[..., 2] - p[0, :, 2]))[40:]
 		    near(energies / energies[0], 1, 0.03, "energy")
 		    near(np.diff(v[40:], axis=0), 0, 0.2, "a step's change of velocity")

@@ -176,6 +176,8 @@ def fault(case, point, normal, gap, deep=False):
     unreal = convex.unreality(case.of_a, case.of_b, point, normal, gap)
     if case.kind not in SHAPES:
         unreal[1:] *= ~convex.guards(case.of_b, point, normal)[1:]
+    # A thin wall that is pierced bears with its faces' planes, which go on beyond the faces.
+    unreal -= max(-truth, 0) * (name in HOLLOW)
     errors = {"gap": abs(gap[0] - truth) / within, "normal": along / within,
               "length": abs(norm(normal, axis=1) - 1).max() / 1e-12,
               "point": unreal.max() / (within + 3e-4 * case.size)}

@@ -72,23 +72,28 @@ CCP_ROUTINE bool core_to_point(const struct convex *a, vec3 point, struct separa
 	const vec3 p = convex_own(a, point);
 	const double half = a->kind == CCP_CAPSULE ? a->size.z : 0;
 	const struct separation own =
-		a->kind == CCP_BOX        ? box_to_point(a->size, p)
-		: a->kind == CCP_CYLINDER ? cylinder_to_point(a->size, p)
-		                          : between_points(vec_of(0, 0, real_clamp(p.z, -half, half)), p, vec_of(1, 0, 0));
-	*found = (struct separation){mat_apply_transposed(a->axes, own.normal), convex_placed(a, own.on_a), own.gap};
+		a->kind == CCP_BOX ? box_to_point(a->size, p)
+		: a->kind == CCP_CYLINDER
+			? cylinder_to_point(a->size, p)
+			: between_points(vec_of(0, 0, real_clamp(p.z, -half, half)), p, vec_of(1, 0, 0));
+	*found = (struct separation){mat_apply_transposed(a->axes, own.normal),
+	                             convex_placed(a, own.on_a), own.gap};
 	return true;
 }
 
 /* Each is a centre, a unit direction and a half length. */
-CCP_ROUTINE struct separation between_segments(vec3 a, vec3 u, double half_a, vec3 b, vec3 v, double half_b)
+CCP_ROUTINE struct separation between_segments(vec3 a, vec3 u, double half_a, vec3 b, vec3 v,
+                                               double half_b)
 {
 	const vec3 apart = vec_sub(b, a);
 	const vec3 across = vec_cross(u, v);
 	const double square = vec_dot(across, across);
 	const double lines = square > 1e-24 ? vec_dot(vec_cross(apart, v), across) / square : 0;
 	const vec3 first = vec_add_scaled(a, u, real_clamp(lines, -half_a, half_a));
-	const vec3 on_b = vec_add_scaled(b, v, real_clamp(vec_dot(vec_sub(first, b), v), -half_b, half_b));
-	const vec3 on_a = vec_add_scaled(a, u, real_clamp(vec_dot(vec_sub(on_b, a), u), -half_a, half_a));
+	const vec3 on_b =
+		vec_add_scaled(b, v, real_clamp(vec_dot(vec_sub(first, b), v), -half_b, half_b));
+	const vec3 on_a =
+		vec_add_scaled(a, u, real_clamp(vec_dot(vec_sub(on_b, a), u), -half_a, half_a));
 	return between_points(on_a, on_b, any_perpendicular(u));
 }
 
@@ -108,7 +113,8 @@ CCP_INLINE vec3 box_edge(const struct convex *box, unsigned k, vec3 direction)
 
 /* The best of the fifteen axes that can part two boxes: their depth if they overlap, and otherwise
  * a bound on their distance. It stops at a gap of `limit`. */
-CCP_ROUTINE struct separation between_boxes(const struct convex *a, const struct convex *b, double limit)
+CCP_ROUTINE struct separation between_boxes(const struct convex *a, const struct convex *b,
+                                            double limit)
 {
 	const vec3 apart = vec_sub(b->centre, a->centre);
 	/* Edges must do clearly better than faces, or rounding would pick among parallel ones. */
@@ -135,7 +141,9 @@ CCP_ROUTINE struct separation between_boxes(const struct convex *a, const struct
 	else if (winner < 6)
 		best.on_a = core_support(a, best.normal);
 	else
-		best.on_a = between_segments(box_edge(a, i, best.normal), mat_row(a->axes, i), vec_at(a->size, i),
-		                             box_edge(b, j, back), mat_row(b->axes, j), vec_at(b->size, j)).on_a;
+		best.on_a =
+			between_segments(box_edge(a, i, best.normal), mat_row(a->axes, i), vec_at(a->size, i),
+		                     box_edge(b, j, back), mat_row(b->axes, j), vec_at(b->size, j))
+				.on_a;
 	return best;
 }

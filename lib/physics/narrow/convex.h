@@ -73,10 +73,11 @@ CCP_ROUTINE void convex_of_part(struct convex *c, const struct ccp_shapes *s, ui
                                 const struct pose *pose)
 {
 	c->kind = s->part.kind[part];
-	c->centre = vec_add_scaled(pose->position, quat_rotate(pose->orientation, s->part.position[part]),
-	                           pose->scale);
+	c->centre = vec_add_scaled(pose->position,
+	                           quat_rotate(pose->orientation, s->part.position[part]), pose->scale);
 	c->radius = s->part.radius[part] * pose->scale;
-	c->axes = mat_of_rotation(quat_inverse(quat_multiply(pose->orientation, s->part.orientation[part])));
+	c->axes =
+		mat_of_rotation(quat_inverse(quat_multiply(pose->orientation, s->part.orientation[part])));
 	c->size = vec_scale(s->part.size[part], pose->scale);
 	c->skin = c->kind == CCP_SPHERE || c->kind == CCP_CAPSULE ? c->size.x : 0;
 	c->vertices = c->kind == CCP_BOX ? 8 : 0;
@@ -103,7 +104,8 @@ CCP_ROUTINE void convex_of_flat(struct convex *c, uint32_t count)
 	for (uint32_t k = 0; k < count; k++)
 		square = real_max(square, vec_dot(vec_sub(p[k], c->centre), vec_sub(p[k], c->centre)));
 	c->radius = sqrt(square);
-	c->axes.z = unit_or(vec_cross(vec_sub(p[2], p[0]), vec_sub(p[count - 1], p[1])), vec_of(0, 0, 1));
+	c->axes.z =
+		unit_or(vec_cross(vec_sub(p[2], p[0]), vec_sub(p[count - 1], p[1])), vec_of(0, 0, 1));
 }
 
 CCP_INLINE bool is_polytope(const struct convex *c)
@@ -164,7 +166,8 @@ CCP_ROUTINE vec3 core_support(const struct convex *c, vec3 direction)
 	const vec3 s = c->size;
 	switch (c->kind) {
 	case CCP_HULL:
-		return convex_placed(c, vec_scale(c->vertex[farthest_along(c->vertex, c->vertices, d)], c->scale));
+		return convex_placed(
+			c, vec_scale(c->vertex[farthest_along(c->vertex, c->vertices, d)], c->scale));
 	case CCP_BOX:
 		return convex_placed(c, vec_of(copysign(s.x, d.x), copysign(s.y, d.y), copysign(s.z, d.z)));
 	case CCP_CAPSULE:

@@ -84,12 +84,16 @@ CCP_INLINE void snap_to_face(struct separation *s, const struct convex *a, const
 
 /* On b. A pointed piece's own farthest point fits the normal exactly, so it rests without a torque.
  * But where the piece is nearly flat, the normal's rounding can move that point off a small one. */
-CCP_INLINE vec3 point_of_touch(const struct convex *a, const struct convex *b, const struct separation *s, double size)
+CCP_INLINE vec3 point_of_touch(const struct convex *a, const struct convex *b,
+                               const struct separation *s, double size)
 {
 	const bool of_b = is_pointed(b) && a->kind != CCP_SPHERE;
 	const vec3 found = vec_add_scaled(s->on_a, s->normal, s->gap);
-	const vec3 own = of_b ? support(b, vec_negated(s->normal)) : vec_add_scaled(support(a, s->normal), s->normal, s->gap);
-	return (of_b ? b : a)->kind == CCP_SPHERE || vec_length(vec_sub(own, found)) < 1e-4 * size ? own : found;
+	const vec3 own = of_b ? support(b, vec_negated(s->normal))
+	                      : vec_add_scaled(support(a, s->normal), s->normal, s->gap);
+	return (of_b ? b : a)->kind == CCP_SPHERE || vec_length(vec_sub(own, found)) < 1e-4 * size
+	           ? own
+	           : found;
 }
 
 /* Opens the manifold of a piece across a barrier, and leaves b's patch in `of_b`. */

@@ -73,8 +73,9 @@ CCP_INLINE bool polytope_add_face(struct polytope *p, int i, int j, int k)
 CCP_INLINE bool polytope_start(struct polytope *p, const struct simplex *s)
 {
 	const vec3 at = s->corner[0].at;
-	const bool turned = vec_dot(vec_cross(vec_sub(s->corner[1].at, at), vec_sub(s->corner[2].at, at)),
-	                            vec_sub(s->corner[3].at, at)) > 0;
+	const bool turned =
+		vec_dot(vec_cross(vec_sub(s->corner[1].at, at), vec_sub(s->corner[2].at, at)),
+	            vec_sub(s->corner[3].at, at)) > 0;
 	for (int k = 0; k < 4; k++)
 		p->corner[k] = s->corner[turned && k < 2 ? 1 - k : k];
 	p->corners = 4;
@@ -104,7 +105,8 @@ CCP_ROUTINE bool polytope_expand(struct polytope *p, struct corner next, double 
 	p->corner[top] = next;
 	for (int i = 0; i < top; i++) {
 		for (uint64_t ends = edges[i]; ends; ends &= ends - 1) {
-			const int j = (uint32_t)ends ? lowest_bit((uint32_t)ends) : 32 + lowest_bit((uint32_t)(ends >> 32));
+			const int j = (uint32_t)ends ? lowest_bit((uint32_t)ends)
+			                             : 32 + lowest_bit((uint32_t)(ends >> 32));
 			if (!(edges[j] >> i & 1) && !polytope_add_face(p, i, j, top))
 				return false;
 		}
@@ -133,7 +135,8 @@ CCP_ROUTINE bool cores_overlap(const struct convex *a, const struct convex *b, s
 	struct polytope p;
 	const bool solid = simplex_inflate(s, a, b, &found->normal) && polytope_start(&p, s);
 	const struct corner first = corner_towards(a, b, found->normal);
-	*found = (struct separation){found->normal, solid ? first.of_a : found->on_a, -vec_dot(first.at, found->normal)};
+	*found = (struct separation){found->normal, solid ? first.of_a : found->on_a,
+	                             -vec_dot(first.at, found->normal)};
 	if (!solid)
 		return false;
 	for (;;) {

@@ -29,7 +29,8 @@ CCP_INLINE struct corner corner_towards(const struct convex *a, const struct con
 /* Lengths below this are rounding. */
 CCP_INLINE double pair_noise(const struct convex *a, const struct convex *b)
 {
-	return 1e-13 * (a->radius + b->radius + fabs(b->centre.x) + fabs(b->centre.y) + fabs(b->centre.z));
+	return 1e-13 *
+	       (a->radius + b->radius + fabs(b->centre.x) + fabs(b->centre.y) + fabs(b->centre.z));
 }
 
 CCP_INLINE void try_edge(const struct simplex *s, int i, int j, struct nearest *best)
@@ -49,7 +50,8 @@ CCP_INLINE void try_edge(const struct simplex *s, int i, int j, struct nearest *
 /* The weights, not yet divided by their sum, of the origin's foot in the plane of three points. */
 CCP_INLINE vec3 foot_weights(vec3 p, vec3 q, vec3 r, vec3 normal)
 {
-	return vec_of(vec_dot(normal, vec_cross(q, vec_sub(r, q))), vec_dot(normal, vec_cross(r, vec_sub(p, r))),
+	return vec_of(vec_dot(normal, vec_cross(q, vec_sub(r, q))),
+	              vec_dot(normal, vec_cross(r, vec_sub(p, r))),
 	              vec_dot(normal, vec_cross(p, vec_sub(q, p))));
 }
 
@@ -107,8 +109,8 @@ CCP_INLINE vec3 simplex_reduce(struct simplex *s, const struct nearest *nearest)
 
 /* False if the cores touch or overlap; the simplex then holds the origin. A gap of `limit` or more
  * is only a bound. */
-CCP_ROUTINE bool cores_apart(const struct convex *a, const struct convex *b, vec3 normal, double limit,
-                             struct simplex *s, struct separation *found)
+CCP_ROUTINE bool cores_apart(const struct convex *a, const struct convex *b, vec3 normal,
+                             double limit, struct simplex *s, struct separation *found)
 {
 	enum { MOST_STEPS = 96 };
 	const double noise = pair_noise(a, b);

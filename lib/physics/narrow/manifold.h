@@ -43,7 +43,8 @@ CCP_INLINE double area_outside(const struct manifold *m, int from, int to, int p
 	const vec3 start = m->spot[from].on_b;
 	const vec3 edge = vec_sub(m->spot[to].on_b, start);
 	const double skew = TIE_BREAK * (2 + vec_dot(edge, m->bearing) / (vec_length(edge) + m->size));
-	return vec_dot(vec_sub(m->spot[point].on_b, start), vec_add_scaled(vec_cross(edge, m->normal), edge, skew / 3));
+	return vec_dot(vec_sub(m->spot[point].on_b, start),
+	               vec_add_scaled(vec_cross(edge, m->normal), edge, skew / 3));
 }
 
 /* Two points that are far apart, as seen along the normal. Returns their squared distance. */
@@ -56,7 +57,8 @@ CCP_INLINE double manifold_diameter(const struct manifold *m, int *outline)
 		most = real_max(along, most);
 	}
 	for (int end = 1; end >= 0; end--) {
-		const vec3 from = vec_add_scaled(m->spot[outline[1 - end]].on_b, m->bearing, TIE_BREAK * m->size);
+		const vec3 from =
+			vec_add_scaled(m->spot[outline[1 - end]].on_b, m->bearing, TIE_BREAK * m->size);
 		most = -1;
 		for (int k = 0; k < m->count; k++) {
 			const vec3 across = vec_cross(vec_sub(m->spot[k].on_b, from), m->normal);
@@ -80,7 +82,8 @@ CCP_ROUTINE int manifold_outline(const struct manifold *m, int *outline, int mos
 		int place = 0;
 		for (int edge = 0; edge < count; edge++) {
 			for (int k = 0; k < m->count; k++) {
-				const double added = area_outside(m, outline[edge], outline[edge + 1 < count ? edge + 1 : 0], k);
+				const double added =
+					area_outside(m, outline[edge], outline[edge + 1 < count ? edge + 1 : 0], k);
 				point = added > best ? k : point;
 				place = added > best ? edge + 1 : place;
 				best = real_max(added, best);

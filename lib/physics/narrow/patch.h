@@ -22,12 +22,15 @@ CCP_INLINE void patch_add(struct patch *p, vec3 point, uint32_t id)
 CCP_INLINE void box_patch(struct patch *p, const struct convex *c, vec3 direction)
 {
 	const vec3 d = mat_apply(c->axes, direction);
-	const unsigned k = fabs(d.x) > real_max(fabs(d.y), fabs(d.z)) ? 0 : fabs(d.y) > fabs(d.z) ? 1 : 2;
+	const unsigned k = fabs(d.x) > real_max(fabs(d.y), fabs(d.z)) ? 0
+	                   : fabs(d.y) > fabs(d.z)                    ? 1
+	                                                              : 2;
 	const bool high = vec_at(d, k) > 0;
 	const uint32_t first = 1U << (k + (high ? 1 : 2)) % 3;
 	const uint32_t second = 1U << (k + (high ? 2 : 1)) % 3;
 	for (int i = 0; i < 4; i++) {
-		const uint32_t id = (uint32_t)high << k | (i == 1 || i == 2 ? first : 0) | (i > 1 ? second : 0);
+		const uint32_t id =
+			(uint32_t)high << k | (i == 1 || i == 2 ? first : 0) | (i > 1 ? second : 0);
 		patch_add(p, convex_vertex(c, id), id + 1);
 	}
 	p->normal = vec_scale(mat_row(c->axes, k), high ? 1 : -1);
@@ -51,7 +54,9 @@ CCP_INLINE void hull_patch(struct patch *p, const struct convex *c, vec3 directi
 	const struct ccp_slice corners = c->corners[face];
 	const uint32_t count = corners.count < PATCH_POINTS ? corners.count : (uint32_t)PATCH_POINTS;
 	for (uint32_t k = 0; k < count; k++) {
-		const uint32_t id = c->corner[corners.first + (count == corners.count ? k : (uint64_t)k * corners.count / PATCH_POINTS)];
+		const uint32_t id =
+			c->corner[corners.first +
+		              (count == corners.count ? k : (uint64_t)k * corners.count / PATCH_POINTS)];
 		patch_add(p, convex_vertex(c, id), id + 1);
 	}
 	p->normal = mat_apply_transposed(c->axes, c->plane[face].normal);
@@ -74,7 +79,8 @@ CCP_INLINE void cylinder_patch(struct patch *p, const struct convex *c, vec3 dir
 	const double root_half = 0.70710678118654752440;
 	const vec3 d = mat_apply(c->axes, direction);
 	const double tilt = sqrt(d.x * d.x + d.y * d.y);
-	vec3 spoke = tilt > 1e-3 ? vec_of(d.x * c->size.x / tilt, d.y * c->size.x / tilt, 0) : vec_of(c->size.x, 0, 0);
+	vec3 spoke = tilt > 1e-3 ? vec_of(d.x * c->size.x / tilt, d.y * c->size.x / tilt, 0)
+	                         : vec_of(c->size.x, 0, 0);
 	if (tilt > root_half) {
 		patch_add(p, convex_placed(c, vec_of(spoke.x, spoke.y, -c->size.z)), 1);
 		patch_add(p, convex_placed(c, vec_of(spoke.x, spoke.y, c->size.z)), 1 + RIM_POINTS);
@@ -82,7 +88,8 @@ CCP_INLINE void cylinder_patch(struct patch *p, const struct convex *c, vec3 dir
 	}
 	const double end = with_sign_of(1, d.z);
 	for (uint32_t k = 0; k < RIM_POINTS; k++) {
-		patch_add(p, convex_placed(c, vec_of(spoke.x, spoke.y, end * c->size.z)), 1 + k + (end > 0 ? RIM_POINTS : 0));
+		patch_add(p, convex_placed(c, vec_of(spoke.x, spoke.y, end * c->size.z)),
+		          1 + k + (end > 0 ? RIM_POINTS : 0));
 		spoke = vec_scale(vec_of(spoke.x - end * spoke.y, spoke.y + end * spoke.x, 0), root_half);
 	}
 	p->normal = vec_scale(c->axes.z, end);

@@ -92,7 +92,8 @@ CCP_INLINE void next_tangent_facet(vec3 *flat, struct walk *w, const struct piec
 	const double half_width = 0.012272462379566276;
 	if (w->row % 2)
 		w->turn = turned_about_z(w->turn, step);
-	const vec3 outward = turned_about_z(p->outward, vec_of(w->turn.x, w->row % 2 ? w->turn.y : -w->turn.y, 0));
+	const vec3 outward =
+		turned_about_z(p->outward, vec_of(w->turn.x, w->row % 2 ? w->turn.y : -w->turn.y, 0));
 	for (int k = 0; k < 4; k++) {
 		const vec3 side = vec_of(1, k == 1 || k == 2 ? half_width : -half_width, 0);
 		flat[k] = vec_scale(turned_about_z(outward, side), p->cone.radius[k / 2]);
@@ -122,7 +123,8 @@ CCP_INLINE uint32_t next_flat(vec3 *flat, struct walk *w, const struct pieces *p
 CCP_INLINE bool next_part(struct walk *w, const struct pieces *p)
 {
 	while (walk_to_leaf(w, p->shapes->part.node, &p->box)) {
-		const struct ccp_box own = box_around(p->shapes->part.position[w->row], p->shapes->part.radius[w->row]);
+		const struct ccp_box own =
+			box_around(p->shapes->part.position[w->row], p->shapes->part.radius[w->row]);
 		if (boxes_overlap(&own, &p->box))
 			return true;
 	}

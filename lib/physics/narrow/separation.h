@@ -26,7 +26,8 @@ CCP_ROUTINE void polish(const struct convex *a, const struct convex *b, struct s
 	}
 }
 
-CCP_ROUTINE struct separation separate_cores(const struct convex *a, const struct convex *b, double limit)
+CCP_ROUTINE struct separation separate_cores(const struct convex *a, const struct convex *b,
+                                             double limit)
 {
 	struct separation s;
 	if (b->kind == CCP_SPHERE && core_to_point(a, b->centre, &s))
@@ -107,7 +108,8 @@ CCP_ROUTINE struct barrier barrier_on_course(const struct convex *a, const struc
 	struct convex moved = *b;
 	double past = HUGE_VAL; /* a share at which they are parting again */
 	for (int step = 0; step < MOST_STEPS && closing.at.gap > close; step++) {
-		const double newton = closing.share - (closing.at.gap - close / 2) / vec_dot(closing.at.normal, course->travel);
+		const double newton = closing.share - (closing.at.gap - close / 2) /
+		                                          vec_dot(closing.at.normal, course->travel);
 		const double share = real_min(newton, (closing.share + past) / 2);
 		moved.centre = vec_add_scaled(b->centre, course->travel, share);
 		const struct barrier next = {separate(a, &moved, HUGE_VAL), share};

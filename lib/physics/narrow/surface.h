@@ -17,26 +17,30 @@ struct shields {
 	struct ccp_plane plane[MOST_SHIELDS];
 	double gap[MOST_SHIELDS];
 	int count;
+	bool pierced; /* whether the body is deep in the face of the nearest piece */
 };
 
 /* The first plane that the piece is behind, or their count. */
 CCP_INLINE int shield_of(const struct shields *s, const struct convex *piece, double size)
 {
 	int k = 0;
-	while (k < s->count && extent_along(piece, s->plane[k].normal) > s->plane[k].offset + SHIELD_SLACK * size)
+	while (k < s->count &&
+	       extent_along(piece, s->plane[k].normal) > s->plane[k].offset + SHIELD_SLACK * size)
 		k++;
 	return k;
 }
 
 /* Whether a sphere that keeps to the planes so far would keep to this one too, within the slack. */
-CCP_INLINE bool is_implied(const struct shields *s, const struct separation *next, const struct course *course)
+CCP_INLINE bool is_implied(const struct shields *s, const struct separation *next,
+                           const struct course *course)
 {
 	for (int k = 0; k < s->count; k++) {
 		const vec3 tilt = vec_sub(next->normal, s->plane[k].normal);
 		const double spare = next->gap - s->gap[k] + real_min(vec_dot(tilt, course->travel), 0) -
 		                     vec_length(tilt) * course->reach;
 		/* Two planes that the sphere touches hold it in a groove, however shallow. */
-		if (spare > -SHIELD_SLACK * course->size && vec_length(tilt) < 0.05 + next->gap / course->size)
+		if (spare > -SHIELD_SLACK * course->size &&
+		    vec_length(tilt) < 0.05 + next->gap / course->size)
 			return true;
 	}
 	return false;
@@ -44,7 +48,8 @@ CCP_INLINE bool is_implied(const struct shields *s, const struct separation *nex
 
 /* The lowest comes next. A finely curved surface has more planes than there is room for, so after
  * the nearest few come, by turns, the one most in the way and the one most unlike the rest. */
-CCP_INLINE double rank_of(const struct shields *s, const struct separation *next, const struct course *course)
+CCP_INLINE double rank_of(const struct shields *s, const struct separation *next,
+                          const struct course *course)
 {
 	if (s->count < NEAREST_SHIELDS)
 		return next->gap;
@@ -63,8 +68,8 @@ struct choice {
 };
 
 /* False if no piece is left. Round pieces are met on their own, in the first walk. */
-CCP_ROUTINE bool choose_piece(struct choice *choice, struct encounter *e, const struct pieces *pieces,
-                              const struct shields *shields)
+CCP_ROUTINE bool choose_piece(struct choice *choice, struct encounter *e,
+                              const struct pieces *pieces, const struct shields *shields)
 {
 	const double widest = widest_reach(&e->course);
 	double best = HUGE_VAL;
@@ -88,14 +93,17 @@ CCP_ROUTINE bool choose_piece(struct choice *choice, struct encounter *e, const 
 	return best < HUGE_VAL;
 }
 
-/* Whether a flat piece is met at an edge where the surface goes on, towards the body. */
-CCP_ROUTINE bool is_inner_edge(const struct convex *flat, const struct separation *at, const struct pieces *pieces, double size)
+/* Whether another piece joins the chosen one where that is met, and rises by more than `rise`
+ * towards the body. */
+CCP_ROUTINE bool surface_goes_on(const struct choice *c, const struct separation *at,
+                                 const struct pieces *pieces, double rise, double size)
 {
-	const double level = extent_along(flat, at->normal) + SHIELD_SLACK * size;
+	const double level = extent_along(&c->piece, at->normal) + rise;
 	struct convex piece;
 	struct walk walk;
 	for (walk_start(&walk, pieces); next_piece(&piece, &walk, pieces);)
-		if (extent_along(&piece, at->normal) > level && flat_to_point(&piece, at->on_a).gap < 1e-6 * size)
+		if (walk.row != c->row && extent_along(&piece, at->normal) > level &&
+		    flat_to_point(&piece, at->on_a).gap < 1e-6 * size)
 			return true;
 	return false;
 }
@@ -103,10 +111,11 @@ CCP_ROUTINE bool is_inner_edge(const struct convex *flat, const struct separatio
 /* A flat piece's own plane serves if the body is clear of it, unless it is more in the way: a body
  * that comes to a shallow groove must climb the next face, not strike its edge.
  *
- * Nor may an inner edge stop a body, or hold one that has pierced the surface. Where some far corner
- * is under the face's plane, that plane bears only on the point that meets the edge. */
-CCP_ROUTINE struct barrier barrier_at_flat(const struct choice *c, const struct encounter *e, const struct pieces *pieces,
-                                           struct barrier edge, bool is_nearest)
+ * Nor may an inner edge stop a body, or hold one that has pierced the surface. Where some far
+ * corner is under the face's plane, that plane bears only on the point that meets the edge. */
+CCP_ROUTINE struct barrier barrier_at_flat(const struct choice *c, const struct encounter *e,
+                                           const struct pieces *pieces,
+                                           const struct shields *shields, struct barrier edge)
 {
 	const struct course *course = &e->course;
 	const vec3 z = c->piece.axes.z;
@@ -115,28 +124,44 @@ CCP_ROUTINE struct barrier barrier_at_flat(const struct choice *c, const struct 
 	if (agreement >= 1 - 1e-8)
 		return edge;
 	const double gap = gap_along(&c->piece, &e->b, normal);
-	const struct barrier face = {{normal, vec_add_scaled(support(&e->b, vec_negated(normal)), normal, -gap), gap}, 0};
+	const struct barrier face = {
+		{normal, vec_add_scaled(support(&e->b, vec_negated(normal)), normal, -gap), gap}, 0};
 	const double slack = SHIELD_SLACK * course->size;
 	const bool is_clear = gap > real_min(c->start.gap, 0) - slack;
 	const double end_gap = barrier_end_gap(&edge, course);
 	if (is_clear && barrier_end_gap(&face, course) > end_gap - 1e-9 * course->size)
 		return face;
-	if (e->b.kind == CCP_SPHERE || real_min(end_gap, c->start.gap) >= 0 || !is_inner_edge(&c->piece, &edge.at, pieces, course->size))
+	if (e->b.kind == CCP_SPHERE)
 		return edge;
-	if (is_clear || c->start.gap < (is_nearest && gap > -50 * slack ? 0 : -10 * slack))
+	/* The shortest way out must not take the centre through the surface. */
+	if (c->start.gap < 0 && vec_dot(edge.at.normal, vec_sub(e->b.centre, edge.at.on_a)) < 0 &&
+	    surface_goes_on(c, &edge.at, pieces, -HUGE_VAL, course->size))
+		return face;
+	/* A body that skims the surface is lifted off its free path, into edges that the path misses.
+	 */
+	const bool skims = real_min(gap, barrier_end_gap(&face, course)) > -20 * slack;
+	const bool may_catch = shields->pierced || real_min(end_gap, c->start.gap) < 0 ||
+	                       (skims && end_gap < c->start.gap / 2);
+	if (!may_catch || !surface_goes_on(c, &edge.at, pieces, slack, course->size))
+		return edge;
+	if (is_clear || c->start.gap < (shields->count == 0 && gap > -50 * slack ? 0 : -10 * slack))
 		return face;
 	return (struct barrier){{normal, edge.at.on_a, edge.at.gap * fabs(agreement)}, edge.share};
 }
 
 /* The pieces that the newest plane is the first to shield. */
-CCP_ROUTINE void add_shielded(struct manifold *m, const struct patch *of_b, const struct pieces *pieces,
-                              const struct shields *shields, uint32_t chosen)
+CCP_ROUTINE void add_shielded(struct manifold *m, const struct patch *of_b,
+                              const struct pieces *pieces, const struct shields *shields,
+                              uint32_t chosen)
 {
-	const double lowest = -vec_dot(m->normal, of_b->point[farthest_along(of_b->point, (uint32_t)of_b->count, vec_negated(m->normal))]);
+	const double lowest = -vec_dot(
+		m->normal,
+		of_b->point[farthest_along(of_b->point, (uint32_t)of_b->count, vec_negated(m->normal))]);
 	struct convex piece;
 	struct walk walk;
 	for (walk_start(&walk, pieces); next_piece(&piece, &walk, pieces);) {
-		if (walk.row == chosen || !is_polytope(&piece) || shield_of(shields, &piece, m->size) != shields->count - 1 ||
+		if (walk.row == chosen || !is_polytope(&piece) ||
+		    shield_of(shields, &piece, m->size) != shields->count - 1 ||
 		    -lowest - extent_along(&piece, m->normal) >= m->widest_gap)
 			continue;
 		struct patch of_a;
@@ -156,15 +181,21 @@ CCP_ROUTINE void meet_surface(struct encounter *e, const struct pieces *pieces)
 {
 	struct shields shields;
 	struct choice c;
-	for (shields.count = 0; shields.count < MOST_SHIELDS && choose_piece(&c, e, pieces, &shields);) {
+	shields.pierced = false;
+	for (shields.count = 0;
+	     shields.count < MOST_SHIELDS && choose_piece(&c, e, pieces, &shields);) {
 		struct barrier barrier = barrier_on_course(&c.piece, &e->b, c.start, &e->course);
 		struct manifold m;
 		struct patch of_b;
 		if (c.piece.kind == CONVEX_FLAT)
-			barrier = barrier_at_flat(&c, e, pieces, barrier, shields.count == 0);
+			barrier = barrier_at_flat(&c, e, pieces, &shields, barrier);
 		manifold_across(&m, &of_b, e, &c.piece, barrier, c.row);
 		shields.gap[shields.count] = barrier_start_gap(&barrier, &e->course);
-		shields.plane[shields.count++] = (struct ccp_plane){m.normal, extent_along(&c.piece, m.normal)};
+		if (shields.count == 0 && c.piece.kind == CONVEX_FLAT)
+			shields.pierced = shields.gap[0] < -10 * SHIELD_SLACK * e->course.size &&
+			                  fabs(vec_dot(m.normal, c.piece.axes.z)) > 1 - 1e-8;
+		shields.plane[shields.count++] =
+			(struct ccp_plane){m.normal, extent_along(&c.piece, m.normal)};
 		if (!is_pointed(&e->b))
 			add_shielded(&m, &of_b, pieces, &shields, c.row);
 		report_manifold(e, &m, tag_of(m.normal));

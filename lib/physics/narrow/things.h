@@ -18,28 +18,36 @@ CCP_INLINE struct thing thing_at(const struct ccp_view *v, size_t row)
 {
 	if (row < v->bodies.count) {
 		const bool round = ccp_is_sphere(&v->bodies, row);
-		return (struct thing){{v->bodies.position[row], v->bodies.orientation[row], round ? 1 : body_scale(v, row)},
-		                      round ? -1 : v->bodies.shape_row[row], v->bodies.radius[row], CCP_SHAPED, NULL};
+		return (struct thing){
+			{v->bodies.position[row], v->bodies.orientation[row], round ? 1 : body_scale(v, row)},
+			round ? -1 : v->bodies.shape_row[row],
+			v->bodies.radius[row],
+			CCP_SHAPED,
+			NULL};
 	}
 	const size_t w = row - v->bodies.count;
 	return (struct thing){{v->walls.position[w], v->walls.orientation[w], 1},
-	                      v->walls.shape[w] == CCP_SHAPED ? v->walls.shape_row[w] : -1, HUGE_VAL,
-	                      v->walls.shape[w], &v->walls.size[w]};
+	                      v->walls.shape[w] == CCP_SHAPED ? v->walls.shape_row[w] : -1,
+	                      HUGE_VAL,
+	                      v->walls.shape[w],
+	                      &v->walls.size[w]};
 }
 
-CCP_INLINE void pieces_of_shape(struct pieces *p, const struct ccp_shapes *shapes, const struct thing *t,
-                                struct ccp_box near)
+CCP_INLINE void pieces_of_shape(struct pieces *p, const struct ccp_shapes *shapes,
+                                const struct thing *t, struct ccp_box near)
 {
 	const bool is_mesh = shapes->triangles[t->shape].count > 0;
 	p->kind = is_mesh ? PIECES_TRIANGLES : PIECES_PARTS;
 	p->shapes = shapes;
 	p->rows = is_mesh ? shapes->triangles[t->shape] : shapes->parts[t->shape];
 	p->scale = t->pose.scale;
-	p->box = (struct ccp_box){vec_scale(near.low, 1 / p->scale), vec_scale(near.high, 1 / p->scale)};
+	p->box =
+		(struct ccp_box){vec_scale(near.low, 1 / p->scale), vec_scale(near.high, 1 / p->scale)};
 }
 
 /* The encounter's piece of b against all of a. */
-CCP_ROUTINE void meet_thing(struct encounter *e, const struct ccp_shapes *shapes, const struct thing *a)
+CCP_ROUTINE void meet_thing(struct encounter *e, const struct ccp_shapes *shapes,
+                            const struct thing *a)
 {
 	struct convex piece;
 	if (a->wall_shape == CCP_PLANE) {
@@ -64,17 +72,19 @@ CCP_ROUTINE void meet_thing(struct encounter *e, const struct ccp_shapes *shapes
 
 /* A contact beside a piece's centre may turn it instead of stopping it, and in a long step that
  * takes it through a thin wall. A ball deep inside the piece stops the centre itself. */
-CCP_ROUTINE void guard_centre(struct encounter *e, const struct ccp_shapes *shapes, const struct thing *a)
+CCP_ROUTINE void guard_centre(struct encounter *e, const struct ccp_shapes *shapes,
+                              const struct thing *a)
 {
 	const struct course course = e->course;
-	if (!a->wall_size || a->wall_shape == CCP_PLANE || e->b.kind == CCP_SPHERE || e->least_gap >= widest_reach(&course))
+	if (!a->wall_size || a->wall_shape == CCP_PLANE || e->b.kind == CCP_SPHERE ||
+	    e->least_gap >= widest_reach(&course))
 		return;
 	const double radius = inner_radius(&e->b) / 2;
 	if (e->least_gap + radius >= widest_reach(&course))
 		return;
 	convex_of_ball(&e->b, e->b.centre, radius);
 	e->part = ~e->part;
-	e->course.size = radius;
+	e->course.size = real_min(radius, course.size);
 	meet_thing(e, shapes, a);
 	e->course = course;
 }
@@ -85,16 +95,19 @@ CCP_INLINE vec3 in_axes_of(const struct thing *t, vec3 point)
 }
 
 /* `travel` is b's less a's, in the world's axes. */
-CCP_ROUTINE void meet(struct encounter *e, const struct ccp_view *v, struct ccp_pair rows, vec3 travel, double reach)
+CCP_ROUTINE void meet(struct encounter *e, const struct ccp_view *v, struct ccp_pair rows,
+                      vec3 travel, double reach)
 {
 	const struct thing a = thing_at(v, rows.a);
 	const struct thing b = thing_at(v, rows.b);
 	const quat back = quat_inverse(a.pose.orientation);
-	const struct pose pose = {in_axes_of(&a, b.pose.position), quat_multiply(back, b.pose.orientation), b.pose.scale};
+	const struct pose pose = {in_axes_of(&a, b.pose.position),
+	                          quat_multiply(back, b.pose.orientation), b.pose.scale};
 	e->rows = rows;
 	e->a = a.pose;
 	e->towards_a = a.wall_size || b.shape < 0 ? 0 : a.shape < 0 ? 1 : 0.5;
-	e->course = (struct course){quat_rotate(back, travel), reach, real_min(a.radius, b.radius)};
+	const double size_of_a = a.wall_size && a.shape >= 0 ? v->shapes.radius[a.shape] : a.radius;
+	e->course = (struct course){quat_rotate(back, travel), reach, real_min(size_of_a, b.radius)};
 	e->part = 0;
 	if (b.shape < 0) {
 		convex_of_ball(&e->b, pose.position, b.radius);
@@ -103,7 +116,9 @@ CCP_ROUTINE void meet(struct encounter *e, const struct ccp_view *v, struct ccp_
 	}
 	struct pieces parts;
 	struct walk walk;
-	pieces_of_shape(&parts, &v->shapes, &b, box_around(in_axes_of(&b, a.pose.position), a.radius + widest_reach(&e->course)));
+	pieces_of_shape(
+		&parts, &v->shapes, &b,
+		box_around(in_axes_of(&b, a.pose.position), a.radius + widest_reach(&e->course)));
 	for (walk_start(&walk, &parts); next_part(&walk, &parts);) {
 		convex_of_part(&e->b, &v->shapes, walk.row, &pose);
 		e->part = walk.row - parts.rows.first;
