@@ -107,8 +107,16 @@ def unreality(of_a, of_b, point, normal, gap):
     across, shares = gap[:, None] * normal, [0, 0.5, 1]
     if of_a[0][0] == of_b[0][0] == "sphere":
         shares.append(of_b[0][1][0] / (of_a[0][1][0] + of_b[0][1][0]))
-    return np.min([np.maximum(off_parts(of_a, point + (t - 1) * across, normal),
-                              off_parts(of_b, point + t * across, -normal)) for t in shares], axis=0)
+    return np.min(
+        [
+            np.maximum(
+                off_parts(of_a, point + (t - 1) * across, normal),
+                off_parts(of_b, point + t * across, -normal),
+            )
+            for t in shares
+        ],
+        axis=0,
+    )
 
 
 def guards(parts, point, normal):

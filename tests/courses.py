@@ -2,12 +2,11 @@
 
 import numpy as np
 from numpy.linalg import norm
-from scipy.spatial.transform import Rotation
 
 import convex
 import solids
 from physics import bodies, trace, unit
-from poses import SHAPES, load, mesh_wall, quaternion, shape_of
+from poses import SHAPES, load, mesh_wall, shape_of
 
 BUILDS = [[1, 0.8, 0.6], [0.15, 0.15, 1], [1, 1, 0.1]]
 
@@ -32,20 +31,34 @@ def tumbled(kind, half, rng):
     return shape_of(kind, half, rng) | {"orientation": rng.normal(size=4), "position": np.zeros(3)}
 
 
-def paths(walls, entries, steps, spacing=1000, every=1, options="", **keys):
-    """Each body's positions and velocities, about its own wall, as [frame, body, axis]."""
-    places = spacing * np.array([[*divmod(k, 8), 0.0] for k in range(len(entries))])
-    def placed(things):
-        return [t | {"position": t.get("position", 0) + at} for t, at in zip(things, places)]
+def places(count):
+    return 1000 * np.array([[*divmod(k, 8), 0.0] for k in range(count)]).reshape(-1, 3)
 
-    frames = [bodies(f) for f in trace(load(placed(walls), placed(entries), **keys), steps, options, every)]
-    return np.array([f.position - places for f in frames]), np.array([f.velocity for f in frames])
+
+def placed(things):
+    return [
+        t | {"position": t.get("position", 0) + at} for t, at in zip(things, places(len(things)))
+    ]
+
+
+def paths(walls, entries, steps, every=1, **keys):
+    """Each body's positions and velocities, about its own wall, as [frame, body, axis]."""
+    frames = [
+        bodies(f) for f in trace(load(placed(walls), placed(entries), **keys), steps, "", every)
+    ]
+    return np.array([f.position - places(len(entries)) for f in frames]), np.array(
+        [f.velocity for f in frames]
+    )
 
 
 def pens():
     """Thin walls, each with how far a point is beyond it, and a corner to aim at."""
+
     def under(height, cells):
-        return mesh_wall(sheet(height, 400, cells)), lambda p: height(p[..., 0], p[..., 1]) - p[..., 2]
+        return (
+            mesh_wall(sheet(height, 400, cells)),
+            lambda p: height(p[..., 0], p[..., 1]) - p[..., 2],
+        )
 
     def across(p):
         return np.hypot(p[..., 0], p[..., 1])
@@ -54,11 +67,20 @@ def pens():
         "flat mesh": (*under(lambda x, y: 0 * x - 8, 30), [0, 0, -1]),
         "groove": (*under(lambda x, y: 1.5 * abs(x) - 12, 4), [0, 0, -1]),
         "pit": (*under(lambda x, y: abs(x) + abs(y) - 12, 4), [0, 0, -1]),
-        "container": ({"container": {"min": [-8, -8, -8], "max": [8, 8, 400]}},
-                      lambda p: (p * [1, 1, -1]).max(-1).clip(-p[..., :2].min(-1)) - 8, [1, 1, -1]),
+        "container": (
+            {"container": {"min": [-8, -8, -8], "max": [8, 8, 400]}},
+            lambda p: (p * [1, 1, -1]).max(-1).clip(-p[..., :2].min(-1)) - 8,
+            [1, 1, -1],
+        ),
         "tube": ({"tube": {"radius": 8}}, lambda p: across(p) - 8, [1, 0, 0]),
-        "funnel": ({"funnel": {"bottom_radius": 0, "top_radius": 200, "height": 400}, "position": [0, 0, -16]},
-                   lambda p: across(p) - (p[..., 2] + 16) / 2, [0, 0, -1]),
+        "funnel": (
+            {
+                "funnel": {"bottom_radius": 0, "top_radius": 200, "height": 400},
+                "position": [0, 0, -16],
+            },
+            lambda p: across(p) - (p[..., 2] + 16) / 2,
+            [0, 0, -1],
+        ),
     }
 
 
@@ -72,13 +94,22 @@ def escapes(seed, repeats=1):
                 for build in BUILDS:
                     way = unit(corner + rng.normal(size=3) * rng.choice([0, 0.05, 0.5]))
                     speed, spin = rng.choice([3, 10, 40]), rng.choice([0, 0.3, 3])
-                    entries.append(tumbled(kind, build, rng) | {
-                        "position": way * rng.uniform(0, 3), "velocity": speed * way,
-                        "angular_velocity": spin * unit(rng.normal(size=3))})
+                    entries.append(
+                        tumbled(kind, build, rng)
+                        | {
+                            "position": way * rng.uniform(0, 3),
+                            "velocity": speed * way,
+                            "angular_velocity": spin * unit(rng.normal(size=3)),
+                        }
+                    )
                     labels.append(f"{name}, friction {mu}: {kind} {build} at {speed}, spin {spin}")
             positions, _ = paths([wall] * len(entries), entries, 4, mu=mu)
             depths = beyond(positions)
-            wrong += [f"{label}: {depth.round(2)}" for label, depth in zip(labels, depths.T) if not depth.max() < 0]
+            wrong += [
+                f"{label}: {depth.round(2)}"
+                for label, depth in zip(labels, depths.T)
+                if not depth.max() < 0
+            ]
     return wrong
 
 
@@ -98,15 +129,17 @@ def near_misses(obstacle, seed):
             walls.append(mesh_wall(holed(radius / np.cos(np.pi / 32), 10)))
         else:
             other = tumbled(rng.choice(SHAPES), BUILDS[0], rng)
-            others.append(other | {"position": x[0] * (edge + solids.support(solids.typed_parts(other), -x))})
+            others.append(
+                other | {"position": x[0] * (edge + solids.support(solids.typed_parts(other), -x))}
+            )
         entries.append(body | {"position": [0, 0, start], "velocity": [0, 0, -speed]})
-    places = 1000 * np.arange(len(entries))[:, None] * [0, 1.0, 0]
-    def placed(things):
-        return [t | {"position": t.get("position", 0) + at} for t, at in zip(things, places)]
-
     frames = trace(load(placed(walls), placed(entries) + placed(others), mu=0.5), 6)
     change = norm(bodies(frames[-1]).velocity - bodies(frames[0]).velocity, axis=1)
-    return [f"{kind} at {-e['velocity'][2]}: {c:.3g}" for kind, e, c in zip(SHAPES * 3, entries, change) if c > 1e-9]
+    return [
+        f"{kind} at {-e['velocity'][2]}: {c:.3g}"
+        for kind, e, c in zip(SHAPES * 3, entries, change)
+        if c > 1e-9
+    ]
 
 
 def lying(rng):
@@ -114,9 +147,18 @@ def lying(rng):
     pair = [{"box": {"size": [0.8, 1, 1]}, "position": [x, 0, 0]} for x in (-0.5, 0.5)]
     wedge = [[x, y, z] for x, y in [(-1, -0.6), (1, -0.6), (0, 1)] for z in (-0.3, 0.3)]
     on_side = {"orientation": [1, 1, 0, 0]}
-    entries = [shape_of(kind, [1, 0.8, 0.6], rng) for kind in ("sphere", "box", "ellipsoid", "cylinder")]
+    entries = [
+        shape_of(kind, [1, 0.8, 0.6], rng) for kind in ("sphere", "box", "ellipsoid", "cylinder")
+    ]
     entries += [shape_of(kind, [0.5, 0.5, 0.7], rng) | on_side for kind in ("capsule", "cylinder")]
     entries += [{"hull": {"points": wedge}}, {"compound": pair}]
     down = np.array([[0, 0, -1.0]])
-    return [e | {"position": np.array([0.123, 3.01 * k - 11, solids.support(solids.typed_parts(e), down)[0]])}
-            for k, e in enumerate(entries)]
+    return [
+        e
+        | {
+            "position": np.array(
+                [0.123, 3.01 * k - 11, solids.support(solids.typed_parts(e), down)[0]]
+            )
+        }
+        for k, e in enumerate(entries)
+    ]
