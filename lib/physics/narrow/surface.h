@@ -8,7 +8,8 @@
 #include "physics/narrow/encounter.h"
 #include "physics/narrow/pieces.h"
 
-enum { MOST_SHIELDS = 16, NEAREST_SHIELDS = 6 };
+/* A sphere that may go farther than its radius gets the most, since it could slip between fewer. */
+enum { MOST_SHIELDS = 40, USUAL_SHIELDS = 16, NEAREST_SHIELDS = 6 };
 
 /* In the body's size: how far a piece may stand out of a plane that it counts as behind. */
 #define SHIELD_SLACK 1e-3
@@ -181,9 +182,10 @@ CCP_ROUTINE void meet_surface(struct encounter *e, const struct pieces *pieces)
 {
 	struct shields shields;
 	struct choice c;
+	const bool is_fast_ball = e->b.kind == CCP_SPHERE && widest_reach(&e->course) > e->b.radius;
+	const int most = is_fast_ball ? MOST_SHIELDS : USUAL_SHIELDS;
 	shields.pierced = false;
-	for (shields.count = 0;
-	     shields.count < MOST_SHIELDS && choose_piece(&c, e, pieces, &shields);) {
+	for (shields.count = 0; shields.count < most && choose_piece(&c, e, pieces, &shields);) {
 		struct barrier barrier = barrier_on_course(&c.piece, &e->b, c.start, &e->course);
 		struct manifold m;
 		struct patch of_b;
