@@ -71,8 +71,8 @@ load physics
 
 		for cause, contents in [
 		    ("2D problems", changed("spacedim", 0, 2)),
-		    ("equality rows (/fclib_local/V)", good | {"fclib_local/V/m": [6]}),
-		    ("equality rows (/fclib_global/G)", whole | {"fclib_global/G/m": [6]}),
+		    ("/fclib_local/vectors/s is missing", good | {"fclib_local/V/m": [6]}),
+		    ("/fclib_global/vectors/b is missing", whole | {"fclib_global/G/m": [6]}),
 		    ("rolling friction", {"fclib_global_rolling/spacedim": [5]}),
 		    ("not an FCLIB file", {"other": [1]}),
 		    ("/fclib_local/vectors/q is missing", good | {"fclib_local/vectors/q": None}),

@@ -37,7 +37,8 @@ static bool make_explicit(struct ccp_frame *frame, struct ccp_device *device, st
 {
 	struct ccp_system system = {0};
 	struct ccp_matrix n = {0};
-	const bool ok = ccp_device_fetch(device, frame) && ccp_system_pose(&system, frame, err) &&
+	const bool ok = ccp_device_fetch(device, frame) &&
+	                ccp_system_of_frame(&system, frame, NULL, err) &&
 	                (ccp_system_matrix(&system, &n) || CCP_FAIL_MEMORY(err)) &&
 	                ccp_matrix_store(frame, &n, err);
 	ccp_matrix_free(&n);

@@ -1,4 +1,4 @@
-/* Any contact problem u = Nγ + r, in the contacts' own axes and the frame's units. */
+/* Any contact problem u = Nγ + r, in the rows' own axes and the frame's units. */
 #pragma once
 
 #include "base/memory.h"
@@ -30,17 +30,20 @@ CCP_INLINE vec3 ccp_weighted(struct ccp_weight weight, vec3 v)
 
 /* N is given outright, or as G Gᵀ, or both, and then the first counts.
  *
- * G is Dᵀ L, where L Lᵀ is M⁻¹. It has two nodes for a body: its translation, and its rotation. */
+ * G is Dᵀ L, where L Lᵀ is M⁻¹. It has two nodes for a body: its translation, and its rotation.
+ * After those, each soft row has a node of its own, which adds the softness to N. */
 struct ccp_system {
-	size_t contacts;
+	size_t contacts, cones; /* all rows, and the first ones, which the law applies to */
 	struct ccp_matrix n, g, g_transposed;
-	mat3 *root;  /* L, for each node */
+	mat3 *root;  /* L, for each of the bodies' nodes */
 	vec3 *nodes; /* scratch for products on the host */
 	mat3 *own;   /* the diagonal blocks of N */
 	struct ccp_weight *weight;
 	vec3 *r;
 	double *friction;
-	const double *bound; /* of each fixed section */
+	double *bound;             /* of each fixed section, if the law has them */
+	struct row_limits *limits; /* of each row past the cones */
+	vec3 *normal;              /* NULL if the frame keeps impulses in the rows' own axes */
 	struct friction_law law;
 	struct ccp_pool pool;
 };
@@ -51,9 +54,10 @@ static inline size_t ccp_system_blocks(const struct ccp_system *s)
 	return s->n.start ? ccp_matrix_blocks(&s->n) : 2 * ccp_matrix_blocks(&s->g);
 }
 
-static inline struct friction_set ccp_system_set(const struct ccp_system *s, size_t contact)
+static inline struct friction_set ccp_system_set(const struct ccp_system *s, size_t row)
 {
-	return (struct friction_set){s->law, s->friction[contact], s->bound ? s->bound[contact] : 0};
+	return row < s->cones ? set_of_contact(s->law, s->friction[row], s->bound ? s->bound[row] : 0)
+	                      : set_of_limits(s->limits[row - s->cones]);
 }
 
 CCP_INLINE vec3 ccp_row_product(const uint32_t *start, const uint32_t *column, const mat3 *block,

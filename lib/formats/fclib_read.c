@@ -1,3 +1,4 @@
+/* Each equality becomes a row after the contacts, with only a normal part. */
 #include "formats/fclib.h"
 
 #include "base/source.h"
@@ -16,40 +17,51 @@ enum { LONGEST_TEXT = 65535 };
 
 static bool refuse_unsupported(const struct ccp_fclib_file *f)
 {
-	static const char *const equalities[] = {"G", "V", "R"};
 	int64_t dimensions = 0;
 	if (!ccp_fclib_integer(f, "spacedim", &dimensions))
 		return false;
 	if (dimensions == 2)
 		return CCP_FAIL(f->err, "2D problems (spacedim 2) are not supported");
-	if (dimensions != 3)
-		return CCP_FAIL(f->err, "/%s/spacedim is %" PRId64 ", not 3", f->root, dimensions);
-	for (size_t k = 0; k < CCP_COUNT(equalities); k++)
-		if (ccp_fclib_has(f, equalities[k]))
-			return CCP_FAIL(f->err, "equality rows (/%s/%s) are not supported", f->root,
-			                equalities[k]);
-	return true;
+	return dimensions == 3 ||
+	       CCP_FAIL(f->err, "/%s/spacedim is %" PRId64 ", not 3", f->root, dimensions);
 }
 
 /* Impulses are per step, and a step is taken as 1, so that they show as they are. */
-static bool start_frame(struct ccp_frame *frame, size_t contacts, struct ccp_error *err)
+static bool start_frame(struct ccp_frame *frame, size_t rows, struct ccp_error *err)
 {
 	if (!ccp_table_create(frame, CCP_WORLD, 1, err) ||
 	    !ccp_table_create(frame, CCP_BODIES, 0, err) ||
 	    !ccp_table_create(frame, CCP_CONTACTS, 0, err) || !ccp_add(frame, CCP_CONTACT_R, err) ||
 	    !ccp_add(frame, CCP_CONTACT_ARM, err) || !ccp_add(frame, CCP_CONTACT_FRICTION, err) ||
-	    !ccp_table_create(frame, CCP_PROBLEM, contacts, err))
+	    !ccp_table_create(frame, CCP_PROBLEM, rows, err))
 		return false;
 	frame->stage = CCP_ASSEMBLED;
 	*(double *)ccp_get(frame, CCP_WORLD_TIME_STEP) = 1;
 	*(double *)ccp_get(frame, CCP_WORLD_IMPULSE_STEP) = 1;
 	*(vec3 *)ccp_get(frame, CCP_WORLD_GRAVITY) = vec_of(0, 0, 0);
 	*(int64_t *)ccp_get(frame, CCP_WORLD_SEED) = 0;
-	memset(ccp_get(frame, CCP_PROBLEM_IMPULSE), 0, contacts * sizeof(vec3));
+	memset(ccp_get(frame, CCP_PROBLEM_IMPULSE), 0, rows * sizeof(vec3));
+	memset(ccp_get(frame, CCP_PROBLEM_FRICTION), 0, rows * sizeof(double));
 	return true;
 }
 
-static bool read_friction(const struct ccp_fclib_file *f, struct ccp_frame *frame)
+static size_t equalities_of(const struct ccp_frame *frame)
+{
+	return ccp_rows(frame, CCP_PROBLEM) - ccp_imported_contacts(frame);
+}
+
+/* Any of their datasets calls for all the others. */
+static bool count_equalities(const struct ccp_fclib_file *f, bool local, size_t *count)
+{
+	*count = 0;
+	if (!(local ? ccp_fclib_has(f, "V") || ccp_fclib_has(f, "R") : ccp_fclib_has(f, "G")))
+		return true;
+	*count = SIZE_MAX;
+	free(ccp_fclib_vector(f, local ? "vectors/s" : "vectors/b", count));
+	return f->err->status == CCP_OK;
+}
+
+static bool read_rows(const struct ccp_fclib_file *f, struct ccp_frame *frame, size_t equalities)
 {
 	size_t contacts = SIZE_MAX;
 	double *friction = ccp_fclib_vector(f, "vectors/mu", &contacts);
@@ -57,29 +69,86 @@ static bool read_friction(const struct ccp_fclib_file *f, struct ccp_frame *fram
 	for (size_t c = 0; ok && c < contacts; c++)
 		ok = friction[c] >= 0 ||
 		     CCP_FAIL(f->err, "/%s/vectors/mu: value %zu is negative", f->root, c);
-	if (ok && start_frame(frame, contacts, f->err))
-		return ccp_adopt(frame, CCP_PROBLEM_FRICTION, friction, f->err);
+	ok = ok && start_frame(frame, contacts + equalities, f->err);
+	if (ok)
+		memcpy(ccp_get(frame, CCP_PROBLEM_FRICTION), friction, contacts * sizeof *friction);
 	free(friction);
-	return false;
+	int32_t *equality = ok && equalities ? ccp_add(frame, CCP_PROBLEM_EQUALITY, f->err) : NULL;
+	for (size_t row = 0; equality && row < contacts + equalities; row++)
+		equality[row] = row >= contacts;
+	return f->err->status == CCP_OK;
 }
 
-static bool read_triples(const struct ccp_fclib_file *f, const char *name, struct ccp_frame *frame,
-                         enum ccp_field field)
+/* Fills a column from two vectors: the contacts', and any equalities'. */
+static bool read_triples(const struct ccp_fclib_file *f, const char *of_contacts,
+                         const char *of_equalities, const struct ccp_frame *frame, vec3 *to)
 {
-	size_t count = 3 * ccp_rows(frame, CCP_PROBLEM);
-	double *values = ccp_fclib_vector(f, name, &count);
-	return values && ccp_adopt(frame, field, values, f->err);
+	const size_t contacts = ccp_imported_contacts(frame);
+	size_t sizes[] = {3 * contacts, equalities_of(frame)};
+	double *first = to ? ccp_fclib_vector(f, of_contacts, &sizes[0]) : NULL;
+	double *second = first && sizes[1] ? ccp_fclib_vector(f, of_equalities, &sizes[1]) : NULL;
+	const bool ok = first && f->err->status == CCP_OK;
+	if (ok)
+		memcpy(to, first, contacts * sizeof *to);
+	for (size_t k = 0; second && k < sizes[1]; k++)
+		to[contacts + k] = vec_of(second[k], 0, 0);
+	free(first);
+	free(second);
+	return ok;
+}
+
+/* Appends entries whose columns count equalities, and with `both` whose rows do too. With
+ * `mirrored` each also goes across the diagonal. */
+static bool append_equalities(struct ccp_entries *to, const struct ccp_entries *more,
+                              size_t contacts, bool both, bool mirrored)
+{
+	struct ccp_entries all;
+	const bool ok = ccp_entries_open(&all, to->count + (1 + mirrored) * more->count);
+	if (ok) {
+		memcpy(all.row, to->row, to->count * sizeof *all.row);
+		memcpy(all.column, to->column, to->count * sizeof *all.column);
+		memcpy(all.value, to->value, to->count * sizeof *all.value);
+	}
+	for (size_t k = 0, at = to->count; ok && k < more->count; k++) {
+		const uint32_t row = both ? (uint32_t)(3 * (contacts + more->row[k])) : more->row[k];
+		const uint32_t column = (uint32_t)(3 * (contacts + more->column[k]));
+		for (int side = 0; side <= mirrored; side++, at++) {
+			all.row[at] = side ? column : row;
+			all.column[at] = side ? row : column;
+			all.value[at] = more->value[k];
+		}
+	}
+	ccp_entries_free(to);
+	*to = all;
+	return ok;
+}
+
+/* Adds matrix V, R or G to the entries of W or H. */
+static bool read_equalities(const struct ccp_fclib_file *f, const char *name, size_t rows,
+                            const struct ccp_frame *frame, struct ccp_entries *to)
+{
+	struct ccp_entries more = {0};
+	const bool ok =
+		equalities_of(frame) == 0 ||
+		(ccp_fclib_matrix(f, name, rows, equalities_of(frame), &more) &&
+	     (append_equalities(to, &more, ccp_imported_contacts(frame), *name == 'R', *name == 'V') ||
+	      CCP_FAIL_MEMORY(f->err)));
+	ccp_entries_free(&more);
+	return ok;
 }
 
 static bool read_local(const struct ccp_fclib_file *f, struct ccp_frame *frame)
 {
-	const size_t contacts = ccp_rows(frame, CCP_PROBLEM);
+	const size_t rows = ccp_rows(frame, CCP_PROBLEM);
+	const size_t size = 3 * ccp_imported_contacts(frame);
 	struct ccp_entries entries = {0};
 	struct ccp_matrix n = {0};
 	const bool ok =
-		read_triples(f, "vectors/q", frame, CCP_PROBLEM_R) &&
-		ccp_fclib_matrix(f, "W", 3 * contacts, 3 * contacts, &entries) &&
-		(ccp_matrix_of_scalars(&n, contacts, contacts, &entries) || CCP_FAIL_MEMORY(f->err)) &&
+		read_triples(f, "vectors/q", "vectors/s", frame, ccp_get(frame, CCP_PROBLEM_R)) &&
+		ccp_fclib_matrix(f, "W", size, size, &entries) &&
+		read_equalities(f, "V", size, frame, &entries) &&
+		read_equalities(f, "R", equalities_of(frame), frame, &entries) &&
+		(ccp_matrix_of_scalars(&n, rows, rows, &entries) || CCP_FAIL_MEMORY(f->err)) &&
 		ccp_matrix_store(frame, &n, f->err);
 	ccp_entries_free(&entries);
 	ccp_matrix_free(&n);
@@ -126,10 +195,12 @@ static bool read_global(const struct ccp_fclib_file *f, struct ccp_frame *frame,
 	ccp_table_start(frame, CCP_GLOBAL_F, freedoms);
 	struct ccp_entries m = {0};
 	struct ccp_entries h = {0};
-	bool ok = ccp_adopt(frame, CCP_F_VALUE, forces, f->err) &&
-	          read_triples(f, "vectors/w", frame, CCP_PROBLEM_W) &&
-	          ccp_fclib_matrix(f, "M", freedoms, freedoms, &m) &&
-	          ccp_fclib_matrix(f, "H", freedoms, 3 * ccp_rows(frame, CCP_PROBLEM), &h);
+	bool ok =
+		ccp_adopt(frame, CCP_F_VALUE, forces, f->err) &&
+		read_triples(f, "vectors/w", "vectors/b", frame, ccp_add(frame, CCP_PROBLEM_W, f->err)) &&
+		ccp_fclib_matrix(f, "M", freedoms, freedoms, &m) &&
+		ccp_fclib_matrix(f, "H", freedoms, 3 * ccp_imported_contacts(frame), &h) &&
+		read_equalities(f, "G", freedoms, frame, &h);
 	const bool ambiguous = ok && is_one_triangle(&m);
 	if (ambiguous && triangle == CCP_TRIANGLE_UNSAID)
 		ccp_error_set(warning, CCP_FAILED,
@@ -175,13 +246,9 @@ static void read_solution(const struct ccp_fclib_file *f, struct ccp_frame *fram
 {
 	struct ccp_error cause = {0};
 	const struct ccp_fclib_file group = {f->hdf5, f->handle, "solution", &cause};
-	size_t count = 3 * ccp_rows(frame, CCP_PROBLEM);
-	double *impulses = ccp_fclib_has(&group, "r") ? ccp_fclib_vector(&group, "r", &count) : NULL;
-	if (impulses)
-		memcpy(ccp_get(frame, CCP_PROBLEM_IMPULSE), impulses, count * sizeof *impulses);
-	else if (cause.status != CCP_OK)
+	if (ccp_fclib_has(&group, "r") &&
+	    !read_triples(&group, "r", "l", frame, ccp_get(frame, CCP_PROBLEM_IMPULSE)))
 		ccp_error_set(warning, CCP_FAILED, "the stored solution was left out: %s", cause.message);
-	free(impulses);
 }
 
 static bool read_problem(struct ccp_fclib_file *f, struct ccp_frame *frame,
@@ -194,7 +261,9 @@ static bool read_problem(struct ccp_fclib_file *f, struct ccp_frame *frame,
 		                f->hdf5->has(f->handle, "fclib_global_rolling")
 		                    ? "rolling friction problems (/fclib_global_rolling) are not supported"
 		                    : "not an FCLIB file: it has no /fclib_local or /fclib_global");
-	if (!refuse_unsupported(f) || !read_friction(f, frame) ||
+	size_t equalities = 0;
+	if (!refuse_unsupported(f) || !count_equalities(f, local, &equalities) ||
+	    !read_rows(f, frame, equalities) ||
 	    !(local ? read_local(f, frame) : read_global(f, frame, triangle, warning)))
 		return false;
 	read_solution(f, frame, warning);

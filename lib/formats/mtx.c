@@ -9,9 +9,9 @@
 #include <string.h>
 #include <strings.h>
 
-enum part { MATRIX, R, MU, GAMMA, U, PARTS };
+enum part { MATRIX, R, MU, LIMITS, GAMMA, U, PARTS };
 
-static const char *const names[] = {"N", "r", "mu", "gamma", "u", NULL};
+static const char *const names[] = {"N", "r", "mu", "limits", "gamma", "u", NULL};
 
 static bool put_real(struct ccp_sink *sink, double value, struct ccp_error *err)
 {
@@ -33,14 +33,32 @@ static bool put_matrix(const struct ccp_scalars *n, struct ccp_sink *sink, struc
 	return ok;
 }
 
+/* Column by column, as the format has it. */
+static bool put_limits(const struct ccp_system *s, struct ccp_sink *sink, struct ccp_error *err)
+{
+	const size_t count = s->contacts - s->cones;
+	bool ok =
+		ccp_sink_print(sink, err, "%%%%MatrixMarket matrix array real general\n%zu 3\n", count);
+	for (size_t column = 0; column < 3; column++) {
+		for (size_t k = 0; ok && k < count; k++) {
+			const double values[] = {s->limits[k].lower, s->limits[k].upper, s->limits[k].cap};
+			ok = put_real(sink, values[column], err);
+		}
+	}
+	return ok;
+}
+
 static bool put_part(const struct ccp_plain_problem *p, enum part part, struct ccp_sink *sink,
                      struct ccp_error *err)
 {
-	const void *const vectors[] = {NULL, p->system.r, p->system.friction, p->impulse, p->velocity};
+	const void *const vectors[] = {NULL, p->system.r, p->system.friction,
+	                               NULL, p->impulse,  p->velocity};
 	const double *values = vectors[part];
-	const size_t count = part == MU ? p->system.contacts : p->n.rows;
+	const size_t count = part == MU ? p->system.cones : p->n.rows;
 	if (part == MATRIX)
 		return put_matrix(&p->n, sink, err);
+	if (part == LIMITS)
+		return put_limits(&p->system, sink, err);
 	if (!values)
 		return CCP_FAIL(err, "this frame has no solution: run ccp-solve first");
 	bool ok =
@@ -72,11 +90,12 @@ bool ccp_mtx_write(struct ccp_frame *frame, const char *name, struct ccp_sink *s
 {
 	const int chosen = name ? ccp_name_index(names, name) : MATRIX;
 	if (chosen < 0)
-		return CCP_FAIL_USAGE(err, "--table: '%s' is not one of N, r, mu, gamma, u", name);
+		return CCP_FAIL_USAGE(err, "--table: '%s' is not one of N, r, mu, limits, gamma, u", name);
 	struct ccp_plain_problem p;
 	bool ok = ccp_plain_problem_make(&p, frame, err) && put_part(&p, (enum part)chosen, sink, err);
 	for (enum part part = R; !name && sink->target && part < (p.impulse ? PARTS : GAMMA); part++)
-		ok = ok && put_beside(&p, part, path, err);
+		if (part != LIMITS || p.system.limits)
+			ok = ok && put_beside(&p, part, path, err);
 	ccp_plain_problem_free(&p);
 	return ok;
 }

@@ -1,4 +1,4 @@
-/* A frame's problem and its solution as plain arrays, in the contacts' own axes. */
+/* A frame's problem and its solution as plain arrays, in the rows' own axes. */
 #pragma once
 
 #include "sparse/pose.h"

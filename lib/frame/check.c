@@ -199,13 +199,17 @@ static bool check_ids(struct ccp_frame *frame, struct ccp_error *err)
 
 static bool check_problem(const struct ccp_frame *frame, struct ccp_error *err)
 {
-	const size_t contacts = ccp_rows(frame, ccp_problem_table(frame));
+	const size_t contacts = ccp_problem_rows(frame);
 	const size_t freedoms = rows_of(frame, CCP_F_VALUE);
 	if (ccp_is_imported(frame) &&
 	    (frame->stage < CCP_ASSEMBLED || !ccp_get(frame, CCP_MATRIX_ROW) ||
 	     ccp_rows(frame, CCP_BODIES) > 0))
 		return CCP_FAIL(err, "a frame with a table problem must be assembled, with a table matrix "
 		                     "and no bodies");
+	const int32_t *equality = ccp_get(frame, CCP_PROBLEM_EQUALITY);
+	for (size_t row = 1; equality && row < contacts; row++)
+		if (equality[row - 1] && !equality[row])
+			return CCP_FAIL(err, "problem.equality: the equalities must follow all contacts");
 	return check_not_negative(frame, CCP_PROBLEM_FRICTION, err) &&
 	       check_below(frame, CCP_MATRIX_ROW, contacts, err) &&
 	       check_below(frame, CCP_MATRIX_COLUMN, contacts, err) &&

@@ -131,6 +131,8 @@ enum ccp_field {
 	CCP_PROBLEM_VELOCITY, /* vec3: u */
 	CCP_PROBLEM_BOUND,    /* double */
 	CCP_PROBLEM_W,        /* vec3: the part of r that no force causes */
+	CCP_PROBLEM_EQUALITY, /* int32_t: 1 in the last rows, each of which is one equality and no
+	                         contact */
 
 	/* Entries of scalar matrices: two int32_t and a double. */
 	CCP_M_ROW,
@@ -277,15 +279,28 @@ static inline bool ccp_is_imported(const struct ccp_frame *frame)
 	return frame->tables[CCP_PROBLEM].count > 0;
 }
 
-/* The table that has the problem's contacts. */
-static inline enum ccp_table_id ccp_problem_table(const struct ccp_frame *frame)
-{
-	return ccp_is_imported(frame) ? CCP_PROBLEM : CCP_CONTACTS;
-}
-
 /* These return NULL for a column that the frame lacks. */
 const struct ccp_column *ccp_field_column(const struct ccp_frame *frame, enum ccp_field field);
 void *ccp_get(const struct ccp_frame *frame, enum ccp_field field);
+
+/* The rows of an imported problem that come before its equalities. */
+static inline size_t ccp_imported_contacts(const struct ccp_frame *frame)
+{
+	const int32_t *equality = (const int32_t *)ccp_get(frame, CCP_PROBLEM_EQUALITY);
+	size_t count = ccp_rows(frame, CCP_PROBLEM);
+	while (equality && count > 0 && equality[count - 1])
+		count--;
+	return count;
+}
+
+/* Those that the table `matrix` counts: see backend/kernels/posing.h. */
+static inline size_t ccp_problem_rows(const struct ccp_frame *frame)
+{
+	const size_t per_contact = ccp_get(frame, CCP_CONTACT_RESISTANCE) ? 2 : 1;
+	return ccp_is_imported(frame)
+	           ? ccp_rows(frame, CCP_PROBLEM)
+	           : per_contact * ccp_rows(frame, CCP_CONTACTS) + ccp_rows(frame, CCP_JOINT_ROWS);
+}
 
 /* Removes a column and returns its data to be freed. */
 void *ccp_release(struct ccp_frame *frame, enum ccp_field field);

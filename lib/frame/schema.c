@@ -106,6 +106,7 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_PROBLEM_VELOCITY] = {CCP_PROBLEM, "velocity", CCP_F64, 3, CCP_SOLVED, .optional = true},
 	[CCP_PROBLEM_BOUND] = {CCP_PROBLEM, "bound", CCP_F64, 1, CCP_SOLVED, .optional = true},
 	[CCP_PROBLEM_W] = {CCP_PROBLEM, "w", CCP_F64, 3, .optional = true},
+	[CCP_PROBLEM_EQUALITY] = {CCP_PROBLEM, "equality", CCP_I32, 1, .optional = true},
 
 	[CCP_M_ROW] = {CCP_GLOBAL_M, "row", CCP_I32, 1},
 	[CCP_M_COLUMN] = {CCP_GLOBAL_M, "column", CCP_I32, 1},

@@ -63,7 +63,7 @@ bool ccp_stats_measure(struct ccp_frame *frame, struct ccp_stats *stats, struct 
 	measure_bodies(&v, stats);
 	measure_contacts(&v.contacts, pairs, &v.bodies, stats);
 	const vec3 *imported = ccp_get(frame, CCP_PROBLEM_IMPULSE);
-	for (size_t c = 0; imported && c < ccp_rows(frame, CCP_PROBLEM); c++) {
+	for (size_t c = 0, count = ccp_imported_contacts(frame); c < count; c++) {
 		stats->contacts++;
 		stats->active_contacts += !vec_is_zero(imported[c]);
 	}

@@ -6,7 +6,8 @@
 /* A projected point misses its boundary by rounding, which stays below this share of its size. */
 #define FACE_SLACK 1e-12
 
-enum { FACE_OPEN = 1, FACE_SLIDING = 2, FACE_CORNER = 4 };
+/* The first and the last are the normal part's lower and upper bounds. */
+enum { FACE_OPEN = 1, FACE_SLIDING = 2, FACE_CORNER = 4, FACE_FULL = 8 };
 
 struct face {
 	unsigned holds;     /* FACE_ bits */
@@ -24,7 +25,9 @@ CCP_INLINE struct face face_of(const struct friction_set *set, vec3 impulse)
 	struct face f;
 	f.bearing = bearing_of(s, impulse);
 	f.size = set_size(set, impulse.x);
-	f.holds = impulse.x <= 0 ? FACE_OPEN : 0;
+	f.holds = impulse.x <= set->lower + FACE_SLACK * fabs(set->lower) ? FACE_OPEN : 0;
+	if (impulse.x >= set->upper - FACE_SLACK * fabs(set->upper))
+		f.holds |= FACE_FULL;
 	f.apex = impulse.x <= 0 && slope > 0;
 	f.pinned = !(f.size > 0);
 	f.first = vec_add(vec_of(-slope, 0, 0), f.bearing.out);
@@ -50,6 +53,8 @@ CCP_INLINE vec3 face_tangent(const struct friction_set *set, const struct face *
 		return set_nearest(set, v);
 	if (f->holds & FACE_OPEN)
 		v.x = real_max(v.x, 0);
+	if (f->holds & FACE_FULL)
+		v.x = real_min(v.x, 0);
 	if (f->pinned)
 		return vec_of(v.x, 0, 0);
 	const bool past_first = (f->holds & FACE_SLIDING) && vec_dot(v, f->first) > 0;
@@ -75,7 +80,7 @@ CCP_INLINE bool face_is_curved(const struct friction_set *set, const struct face
  * exactly. */
 CCP_INLINE mat3 face_projector(const struct friction_set *set, const struct face *f, bool straight)
 {
-	const double normal = f->holds & FACE_OPEN ? 0 : 1;
+	const double normal = f->holds & (FACE_OPEN | FACE_FULL) ? 0 : 1;
 	if (f->pinned || !(f->holds & FACE_SLIDING))
 		return mat_diagonal(normal, !f->pinned, !f->pinned);
 	const bool stays = (f->holds & FACE_CORNER) || (straight && face_is_curved(set, f));
@@ -139,8 +144,10 @@ CCP_INLINE double face_crowding(const struct friction_set *set, vec3 impulse, ve
 {
 	const struct section *s = &set->law.section;
 	const struct face f = face_of(set, impulse);
-	double most = impulse.x > 0 ? real_max(-direction.x / impulse.x, 0) : 0;
-	if (f.pinned || face_is_curved(set, &f))
+	const double ahead = direction.x > 0 ? set->upper : set->lower;
+	const bool meets = is_bound(ahead) && !(f.holds & (FACE_OPEN | FACE_FULL));
+	double most = meets ? direction.x / (ahead - impulse.x) : 0;
+	if (f.pinned || !is_bound(f.size) || face_is_curved(set, &f))
 		return most;
 	const double growth = set->law.kind == FRICTION_FIXED ? 0 : set->friction * direction.x;
 	if (s->facets == 0) {

@@ -1,7 +1,8 @@
-/* The sets that a contact's impulse may lie in, in the axes of physics/axes.h. */
+/* The sets that a row's impulse may lie in, in the axes of physics/axes.h. */
 #pragma once
 
 #include "base/block.h"
+#include "frame/joints.h"
 
 enum friction_kind {
 	FRICTION_COUPLED, /* the section grows with the normal impulse, and contacts close exactly */
@@ -25,13 +26,38 @@ struct friction_law {
 struct friction_set {
 	struct friction_law law;
 	double friction;
-	double bound; /* the size of a fixed section */
+	double bound;        /* the size of a fixed section */
+	double lower, upper; /* of the normal part */
 };
+
+/* Of a row that is no contact: its normal part lies in a range, and the rest in a disc. */
+struct row_limits {
+	double lower, upper, cap;
+};
+
+CCP_INLINE bool is_bound(double bound)
+{
+	return fabs(bound) < CCP_BOUNDLESS;
+}
+
+CCP_INLINE struct friction_set set_of_contact(struct friction_law law, double friction,
+                                              double bound)
+{
+	const struct friction_set set = {law, friction, bound, 0, CCP_BOUNDLESS};
+	return set;
+}
 
 CCP_INLINE struct section section_disc(void)
 {
 	const struct section disc = {0, 1, 0, {0, 1, 0}, 1, 0};
 	return disc;
+}
+
+CCP_INLINE struct friction_set set_of_limits(struct row_limits limits)
+{
+	const struct friction_set set = {
+		{FRICTION_FIXED, section_disc()}, 0, limits.cap, limits.lower, limits.upper};
+	return set;
 }
 
 /* Around the disc. */
@@ -148,10 +174,17 @@ CCP_INLINE double set_size(const struct friction_set *set, double normal)
 	return set->law.kind == FRICTION_FIXED ? set->bound : set->friction * normal;
 }
 
-/* Brings a trial impulse into the set, leaving a positive normal part as it is. */
+/* 1 for each part of the impulse that has any room, and otherwise 0. */
+CCP_INLINE vec3 set_freedoms(const struct friction_set *set)
+{
+	const double across = set_size(set, 1) > 0;
+	return vec_of(set->lower < set->upper, across, across);
+}
+
+/* Brings a trial impulse into the set, leaving a normal part within its range as it is. */
 CCP_INLINE vec3 set_cut(const struct friction_set *set, vec3 trial)
 {
-	trial.x = real_max(trial.x, 0);
+	trial.x = real_clamp(trial.x, set->lower, set->upper);
 	return section_return(&set->law.section, trial, set_size(set, trial.x));
 }
 
@@ -179,9 +212,11 @@ CCP_INLINE vec3 set_dilated(const struct friction_set *set, vec3 velocity)
 	return velocity;
 }
 
-/* The power by which a contact breaks complementarity: 0 at a solution. */
+/* The power by which a row breaks complementarity: 0 at a solution. */
 CCP_INLINE double set_gap(const struct friction_set *set, vec3 impulse, vec3 velocity)
 {
 	const double size = set->law.kind == FRICTION_RELAXED ? 0 : set_size(set, impulse.x);
-	return vec_dot(impulse, velocity) + size * section_support(&set->law.section, velocity);
+	const double pressed = velocity.x > 0 ? set->lower : set->upper;
+	return vec_dot(impulse, velocity) - (is_bound(pressed) ? pressed * velocity.x : 0) +
+	       (is_bound(size) ? size * section_support(&set->law.section, velocity) : 0);
 }

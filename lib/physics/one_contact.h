@@ -97,6 +97,19 @@ CCP_INLINE double parting_speed(const struct friction_set *set, const mat3 *bloc
 	return floats ? u.x - set->friction * section_support(&set->law.section, u) : u.x;
 }
 
+/* For a set_of_limits. With the normal part eliminated, the problem is one of friction alone. It is
+ * convex in that part, so a bound that its answer passes is the one that holds. */
+CCP_INLINE vec3 solve_limited_row(const struct friction_set *set, const mat3 *block, vec3 rest)
+{
+	const vec3 share = vec_scale(block->x, 1 / block->x.x);
+	const mat3 reduced = mat_add_scaled(*block, mat_outer(share, block->x), -1);
+	const vec3 across = with_friction(set, &reduced, vec_add_scaled(rest, share, -rest.x), 0);
+	const double normal = -rest.x / block->x.x - vec_dot(share, across);
+	const double held = real_clamp(normal, set->lower, set->upper);
+	return held == normal ? vec_of(normal, across.y, across.z)
+	                      : with_friction(set, block, rest, held);
+}
+
 /* Finds the normal impulse by doubling until the contact parts, and then by false position. */
 CCP_INLINE vec3 solve_one_contact(const struct friction_set *set, const mat3 *block, vec3 rest)
 {

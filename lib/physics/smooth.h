@@ -33,6 +33,17 @@ static inline struct sloped smooth_max(struct sloped a, struct sloped b, double 
 	return (struct sloped){high.value + excess, sloped_sum(1 - share, high, share, low).slope};
 }
 
+static inline struct sloped smooth_range(struct sloped x, double lower, double upper, double width)
+{
+	if (lower == upper)
+		return (struct sloped){lower};
+	if (is_bound(lower))
+		x = smooth_max(x, (struct sloped){lower}, width);
+	if (is_bound(upper))
+		x = sloped_scale(-1, smooth_max(sloped_scale(-1, x), (struct sloped){-upper}, width));
+	return x;
+}
+
 /* x held between −limit and limit. `*ratio` gets the result over x. */
 static inline struct sloped smooth_clamp(struct sloped x, struct sloped limit, double width,
                                          double *ratio)
@@ -76,13 +87,14 @@ static inline vec3 smooth_return(const struct friction_set *set, vec3 trial, dou
 	struct sloped aside = {b.aside, b.along};
 	if (set->law.kind == FRICTION_RELAXED && set->friction > 0)
 		normal = smooth_lift(set, normal, reach, aside, ratio, width);
-	normal = smooth_max(normal, (struct sloped){0}, width);
+	normal = smooth_range(normal, set->lower, set->upper, width);
 
 	const struct sloped size = set->law.kind == FRICTION_FIXED
 	                               ? (struct sloped){set->bound}
 	                               : sloped_scale(set->friction, normal);
-	double kept = 0;
-	reach = smooth_clamp(reach, sloped_scale(s->apothem, size), width, &kept);
+	double kept = 1;
+	if (is_bound(size.value))
+		reach = smooth_clamp(reach, sloped_scale(s->apothem, size), width, &kept);
 	aside = s->facets ? smooth_clamp(aside, sloped_scale(s->half_edge, size), width, &kept)
 	                  : sloped_scale(kept, aside);
 	*derivative = mat_add(mat_add(mat_outer(b.out, reach.slope), mat_outer(b.along, aside.slope)),

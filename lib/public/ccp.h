@@ -7,7 +7,9 @@
  *
  * and under a coupled friction law the library changes r until the answer obeys that law.
  *
- * A vector has three doubles for each contact: along its normal, and along its two tangents. */
+ * A vector has three doubles for each contact: along its normal, and along its two tangents.
+ * The rows of joints and of rolling friction count as further contacts, with convex sets of their
+ * own, which need be no cones and need not hold 0. */
 #ifndef CCP_H
 #define CCP_H
 

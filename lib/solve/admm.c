@@ -11,6 +11,9 @@ static const double WORTH_CHANGING = 3, WAIT_GROWTH = 1.2;
 
 static const double CG_SHARE = 0.1;
 
+/* Of the penalty, for an unknown with no bounds. It is there only because rows may be redundant. */
+static const double FREE_SHARE = 1e-3;
+
 struct state {
 	struct ccp_linear linear;
 	struct ccp_diagonal *penalty, *inverse;
@@ -26,10 +29,15 @@ static void set_rho(struct ccp_work *work, struct state *s, double rho)
 	s->rho = rho;
 	for (size_t c = 0; c < system->contacts; c++) {
 		const struct friction_set set = ccp_system_set(system, c);
-		const double rough = set_size(&set, 1) > 0;
-		const double weight = rho * sqrt(system->weight[c].normal * system->weight[c].tangent);
-		s->linear.blocks[c] = mat_diagonal(weight, rough * weight, rough * weight);
-		s->blocks[c] = mat_diagonal(1 / weight, rough / weight, rough / weight);
+		const struct ccp_weight w = system->weight[c];
+		const vec3 room = set_freedoms(&set);
+		/* A cone's projection needs one weight; a range and a disc are projected apart. */
+		const double normal = rho * (c < system->cones ? sqrt(w.normal * w.tangent) : w.normal);
+		const double tangent = c < system->cones ? normal : rho * w.tangent;
+		const double along = room.x * (is_bound(set.lower) || is_bound(set.upper) ? 1 : FREE_SHARE);
+		const double across = room.y * (is_bound(set.bound) ? 1 : FREE_SHARE);
+		s->linear.blocks[c] = mat_diagonal(along * normal, across * tangent, across * tangent);
+		s->blocks[c] = mat_diagonal(room.x / normal, room.y / tangent, room.z / tangent);
 	}
 	ccp_put_diagonal(a, s->penalty, s->linear.blocks);
 	ccp_put_diagonal(a, s->inverse, s->blocks);

@@ -49,15 +49,24 @@ static bool furnish(struct level *l)
 	return true;
 }
 
+/* Unknowns that never move, such as tangents without friction, are a kind of their own. */
+static uint8_t kind_of(const struct ccp_system *system, size_t unknown)
+{
+	const size_t c = unknown / 3;
+	const struct friction_set set = ccp_system_set(system, c);
+	if (unknown % 3 == 0)
+		return set.lower < set.upper ? 0 : 2;
+	return (c < system->cones ? set.friction : set.bound) > 0 ? 1 : 2;
+}
+
 static bool make_finest(struct level *l, const struct ccp_system *system)
 {
 	struct ccp_matrix made;
 	const struct ccp_matrix *n = ccp_system_matrix(system, &made);
 	const bool ok = n && ccp_scalars_of(&l->a, n) && furnish(l);
 	ccp_matrix_free(&made);
-	/* Tangents without friction are a kind of their own, and never move. */
 	for (size_t i = 0; ok && i < l->a.rows; i++)
-		l->kind[i] = i % 3 == 0 ? 0 : system->friction[i / 3] > 0 ? 1 : 2;
+		l->kind[i] = kind_of(system, i);
 	return ok;
 }
 
@@ -76,9 +85,23 @@ static bool make_coarser(struct level *fine, struct level *l, size_t count)
 	return ok;
 }
 
+static bool has_discs(const struct ccp_algebra *a)
+{
+	const struct ccp_system *system = a->system;
+	bool any = system->contacts > system->cones + a->problem->joint_rows;
+	for (size_t k = 0; k < system->contacts - system->cones; k++)
+		any |= system->limits[k].cap > 0 && is_bound(system->limits[k].cap);
+	return any;
+}
+
 static void start(struct ccp_work *work)
 {
 	struct state *s = work->state;
+	if (has_discs(work->algebra)) {
+		ccp_error_set(work->err, CCP_USAGE,
+		              "solver amg bounds only single unknowns, so it cannot take rolling friction");
+		return;
+	}
 	s->bound = ccp_work_array(work, sizeof *s->bound);
 	bool ok = make_finest(s->levels, work->algebra->system);
 	for (s->count = 1; ok && s->count < MOST_LEVELS; s->count++) {
@@ -159,8 +182,10 @@ static void take_problem(struct ccp_work *work, struct state *s)
 	ccp_take(work->algebra, (vec3 *)l->x, work->x);
 	ccp_take(work->algebra, (vec3 *)l->b, work->algebra->r);
 	for (size_t i = 0; i < l->a.rows; i++) {
-		l->low[i] = i % 3 ? -s->bound[i / 3] : 0;
-		l->high[i] = i % 3 ? s->bound[i / 3] : (double)INFINITY;
+		const struct friction_set set = ccp_system_set(work->algebra->system, i / 3);
+		const double bound = i / 3 < work->algebra->system->cones ? s->bound[i / 3] : set.bound;
+		l->low[i] = i % 3 ? -bound : set.lower;
+		l->high[i] = i % 3 ? bound : set.upper;
 	}
 }
 

@@ -43,10 +43,9 @@ bool ccp_fix_bounds(struct ccp_job *job, struct ccp_error *err)
 	double *bound = ccp_add(job->frame, imported ? CCP_PROBLEM_BOUND : CCP_CONTACT_BOUND, err);
 	const bool ok = bound && ccp_job_pose(&first) && ccp_job_solution(&first, impulse, &solution) &&
 	                ccp_job_run(&first, &solution, &outcome, err);
-	const double *friction =
-		ccp_get(job->frame, imported ? CCP_PROBLEM_FRICTION : CCP_CONTACT_FRICTION);
-	for (size_t c = 0; ok && c < job->problem.contacts; c++)
-		bound[c] = friction[c] * vec_length(solution.impulse[c]);
+	const size_t count = ccp_rows(job->frame, imported ? CCP_PROBLEM : CCP_CONTACTS);
+	for (size_t c = 0; ok && c < count; c++)
+		bound[c] = job->problem.friction[c] * vec_length(solution.impulse[c]);
 	job->bound = bound;
 	return ok;
 }

@@ -58,8 +58,7 @@ static bool run_phases(struct ccp_run *run, struct ccp_solution *solution, struc
 	const bool single = job->config.precision == CCP_PRECISION_SINGLE;
 	const int64_t most = job->config.max_iter;
 	run->may_hand_over = solver == &ccp_accelerated && !single && !job->keeps_to_sweeps &&
-	                     job->config.linear != CCP_LINEAR_CG && !job->problem.resident &&
-	                     job->problem.contacts == job->problem.cones;
+	                     job->config.linear != CCP_LINEAR_CG && !job->problem.resident;
 	if (starts_in_single(run)) {
 		if (!ccp_run_phase(run, solver, job->backend, true, limit_after(run, MOST_IN_SINGLE),
 		                   solution, err))
@@ -84,7 +83,7 @@ bool ccp_job_run(struct ccp_job *job, struct ccp_solution *solution, struct ccp_
 	if (job->problem.contacts == 0)
 		return true;
 	struct ccp_run run = {.job = job};
-	const bool ok = ccp_observer_open(&run.observer, job, &run.scales, err) &&
+	const bool ok = ccp_observer_open(&run.observer, job, &run.scales, solution->impulse, err) &&
 	                (job->backend != &ccp_general_backend || ccp_run_need_system(&run, err)) &&
 	                (ccp_scales_choose(job, &run.scales) || CCP_FAIL_MEMORY(err)) &&
 	                run_phases(&run, solution, err);

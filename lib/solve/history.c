@@ -30,18 +30,55 @@ static bool check_reference(const struct ccp_frame *frame, const struct ccp_fram
 {
 	if (reference->stage != CCP_SOLVED)
 		return CCP_FAIL(err, "the reference is not a solved frame: make it with ccp-solve");
-	const bool same = ccp_is_imported(frame) ? same_column(frame, reference, CCP_PROBLEM_R)
-	                                         : same_column(frame, reference, CCP_CONTACT_A) &&
-	                                               same_column(frame, reference, CCP_CONTACT_B) &&
-	                                               same_column(frame, reference, CCP_CONTACT_R);
+	const bool same_joints =
+		ccp_rows(frame, CCP_JOINT_ROWS) == 0 || same_column(frame, reference, CCP_JOINT_ROW_R);
+	const bool same =
+		ccp_problem_rows(frame) == ccp_problem_rows(reference) &&
+		(ccp_is_imported(frame) ? same_column(frame, reference, CCP_PROBLEM_R)
+	                            : same_column(frame, reference, CCP_CONTACT_A) &&
+	                                  same_column(frame, reference, CCP_CONTACT_B) &&
+	                                  same_column(frame, reference, CCP_CONTACT_R) && same_joints);
 	return same || CCP_FAIL(err, "the reference is the solution of another problem");
 }
 
-/* Sets `impulse` and `velocity` from impulses as a frame keeps them. */
+/* Sets `impulse` and `velocity` from impulses as a solution has them. */
 static void take_impulses(struct ccp_observer *o, const vec3 *impulses)
 {
-	ccp_to_contact_axes(o->job->frame, o->impulse, impulses);
+	ccp_to_row_axes(&o->system, o->impulse, impulses);
 	ccp_system_apply(&o->system, o->velocity, o->impulse, o->system.r);
+}
+
+/* The same for impulses that are where the problem is. */
+static bool fetch_impulses(struct ccp_observer *o, const vec3 *impulses, struct ccp_error *err)
+{
+	impulses = ccp_job_on_host(o->job, impulses, sizeof *impulses, &o->system.pool);
+	if (o->system.pool.failed)
+		return CCP_FAIL_MEMORY(err);
+	take_impulses(o, impulses);
+	return true;
+}
+
+static bool take_reference(struct ccp_observer *o, struct ccp_frame *reference,
+                           struct ccp_error *err)
+{
+	struct ccp_system system;
+	vec3 *impulses = NULL;
+	const bool ok = ccp_system_of_frame(&system, reference, &impulses, err);
+	if (ok)
+		ccp_system_apply(&o->system, o->reference, impulses, o->system.r);
+	ccp_system_free(&system);
+	return ok;
+}
+
+/* Which limits hold the parts of a row that have any room. */
+static uint8_t limits_held(const struct friction_set *set, vec3 impulse, double slack)
+{
+	const double near = slack * vec_length(impulse);
+	const bool has_range = set->lower < set->upper;
+	const bool slides = set->bound > 0 && vec_length(tangent_part(impulse)) + near >= set->bound;
+	return (uint8_t)((has_range && impulse.x - near <= set->lower ? FACE_OPEN : 0) |
+	                 (has_range && impulse.x + near >= set->upper ? FACE_FULL : 0) |
+	                 (slides ? FACE_SLIDING : 0));
 }
 
 /* An open contact is just that, whatever its friction does. Impulses that have been floats, or
@@ -51,6 +88,8 @@ static uint8_t holds_of(const struct ccp_observer *o, size_t c)
 	const struct friction_set set = ccp_system_set(&o->system, c);
 	const vec3 impulse = o->impulse[c];
 	const double slack = 1e-5;
+	if (c >= o->system.cones)
+		return limits_held(&set, impulse, slack);
 	if (impulse.x <= FACE_SLACK * vec_length(impulse))
 		return FACE_OPEN;
 	const vec3 widened = vec_add_scaled(impulse, tangent_part(impulse), slack);
@@ -58,12 +97,12 @@ static uint8_t holds_of(const struct ccp_observer *o, size_t c)
 }
 
 bool ccp_observer_open(struct ccp_observer *o, const struct ccp_job *job,
-                       const struct ccp_scales *scales, struct ccp_error *err)
+                       const struct ccp_scales *scales, const vec3 *start, struct ccp_error *err)
 {
 	*o = (struct ccp_observer){job, scales};
 	if (!job->history)
 		return true;
-	const struct ccp_frame *reference = job->history->reference;
+	struct ccp_frame *reference = job->history->reference;
 	if ((reference && !check_reference(job->frame, reference, err)) ||
 	    !ccp_job_system(job, &o->system, err))
 		return false;
@@ -76,15 +115,12 @@ bool ccp_observer_open(struct ccp_observer *o, const struct ccp_job *job,
 	o->holds = ccp_pool_take(pool, count, sizeof *o->holds);
 	if (pool->failed)
 		return CCP_FAIL_MEMORY(err);
-	if (!job->config.cold)
-		take_impulses(o, ccp_impulses_of(job->frame));
+	if ((!job->config.cold && !fetch_impulses(o, start, err)) ||
+	    (reference && !take_reference(o, reference, err)))
+		return false;
 	memcpy(o->last, o->impulse, count * sizeof(vec3));
 	for (size_t c = 0; c < count; c++)
 		o->holds[c] = holds_of(o, c);
-	if (reference) {
-		take_impulses(o, ccp_impulses_of(reference));
-		memcpy(o->reference, o->velocity, count * sizeof(vec3));
-	}
 	o->started = ccp_seconds();
 	return true;
 }
@@ -161,11 +197,7 @@ bool ccp_observe_solution(struct ccp_observer *o, const struct ccp_solution *sol
 {
 	if (!o->job->history)
 		return true;
-	const struct ccp_device *device = o->job->device;
 	const double since = ccp_seconds();
-	const bool resident = o->job->problem.resident;
-	if (resident && !device->module->fetch(device->state, CCP_CONTACT_IMPULSE, o->impulse))
-		return false;
-	take_impulses(o, resident ? o->impulse : solution->impulse);
-	return put_row(o, &solution->measure, iteration, products, since, err);
+	return fetch_impulses(o, solution->impulse, err) &&
+	       put_row(o, &solution->measure, iteration, products, since, err);
 }

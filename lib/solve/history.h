@@ -18,7 +18,7 @@ struct ccp_observer {
 
 /* Close it in any case. */
 bool ccp_observer_open(struct ccp_observer *o, const struct ccp_job *job,
-                       const struct ccp_scales *scales, struct ccp_error *err);
+                       const struct ccp_scales *scales, const vec3 *start, struct ccp_error *err);
 void ccp_observer_close(struct ccp_observer *o);
 
 bool ccp_observe_iterate(struct ccp_observer *o, const struct ccp_work *work, int64_t iteration,

@@ -3,8 +3,6 @@
 #include "solve/model.h"
 #include "sparse/pose.h"
 
-#include <string.h>
-
 bool ccp_job_is_general(const struct ccp_job *job)
 {
 	return ccp_solver_of(&job->config)->general || job->config.model > CCP_MODEL_FRICTIONLESS ||
@@ -19,9 +17,8 @@ bool ccp_job_rolls(const struct ccp_job *job)
 
 static struct ccp_rows imported_rows(const struct ccp_frame *frame)
 {
-	const size_t count = ccp_rows(frame, CCP_PROBLEM);
-	return (struct ccp_rows){{.contacts = count, .cones = count},
-	                         .impulse = ccp_impulses_of(frame)};
+	return (struct ccp_rows){ccp_imported_problem(frame),
+	                         .impulse = ccp_get(frame, CCP_PROBLEM_IMPULSE)};
 }
 
 bool ccp_job_pose(struct ccp_job *job)
@@ -56,15 +53,44 @@ bool ccp_job_solution(const struct ccp_job *job, vec3 *impulse, struct ccp_solut
 	return ccp_site_ok(job->site);
 }
 
+const void *ccp_job_on_host(const struct ccp_job *job, const void *array, size_t size,
+                            struct ccp_pool *pool)
+{
+	const struct ccp_problem *p = &job->problem;
+	if (!array || !p->resident)
+		return array;
+	void *copy = ccp_pool_take(pool, p->contacts, size);
+	pool->failed = pool->failed ||
+	               !p->general.machine->download(p->general.state, copy, array, p->contacts * size);
+	return copy;
+}
+
+static struct ccp_problem problem_on_host(const struct ccp_job *job, struct ccp_pool *pool)
+{
+	struct ccp_problem p = job->problem;
+	p.rows = ccp_job_on_host(job, p.rows, sizeof *p.rows, pool);
+	p.normal = ccp_job_on_host(job, p.normal, sizeof *p.normal, pool);
+	p.r = ccp_job_on_host(job, p.r, sizeof *p.r, pool);
+	p.friction = ccp_job_on_host(job, p.friction, sizeof *p.friction, pool);
+	p.coupling = ccp_job_on_host(job, p.coupling, sizeof *p.coupling, pool);
+	p.arm = ccp_get(job->frame, CCP_CONTACT_ARM);
+	p.radius = ccp_get(job->frame, CCP_BODY_RADIUS);
+	return p;
+}
+
 bool ccp_job_system(const struct ccp_job *job, struct ccp_system *system, struct ccp_error *err)
 {
-	if (!ccp_system_pose(system, job->frame, err))
-		return false;
+	struct ccp_pool pool = {0};
+	const struct ccp_problem problem = problem_on_host(job, &pool);
+	*system = (struct ccp_system){0};
+	const bool posed =
+		pool.failed ? CCP_FAIL_MEMORY(err) : ccp_system_pose(system, job->frame, &problem, err);
+	ccp_pool_release(&pool);
 	system->law = ccp_model_law(&job->config);
-	system->bound = job->bound;
-	if (job->problem.r && !job->problem.resident)
-		ccp_to_contact_axes(job->frame, system->r, job->problem.r);
-	if (job->config.model == CCP_MODEL_FRICTIONLESS)
-		memset(system->friction, 0, system->contacts * sizeof *system->friction);
-	return true;
+	if (!posed || system->law.kind != FRICTION_FIXED)
+		return posed;
+	system->bound = ccp_pool_take_zeroed(&system->pool, system->contacts, sizeof *system->bound);
+	for (size_t c = 0; system->bound && c < system->cones; c++)
+		system->bound[c] = job->bound[c];
+	return system->bound || CCP_FAIL_MEMORY(err);
 }

@@ -31,5 +31,10 @@ bool ccp_job_pose(struct ccp_job *job);
 /* Room for a solution around those impulses. With no contacts its velocities are NULL. */
 bool ccp_job_solution(const struct ccp_job *job, vec3 *impulse, struct ccp_solution *solution);
 
+/* An array with an item for each of the problem's rows: itself, or if it is on a device a copy from
+ * the pool, which also takes any failure. */
+const void *ccp_job_on_host(const struct ccp_job *job, const void *array, size_t size,
+                            struct ccp_pool *pool);
+
 /* The job's problem as a system, with its law and its own r. Free the system in any case. */
 bool ccp_job_system(const struct ccp_job *job, struct ccp_system *system, struct ccp_error *err);

@@ -22,7 +22,7 @@ static double estimate_norm(struct ccp_work *work, struct state *s)
 	double rough = 0;
 	double norm = 0;
 	for (size_t c = 0; c < count; c++) {
-		const double tangent = a->system->friction[c] > 0;
+		const double tangent = a->system->friction[c] > 0 || c >= a->system->cones;
 		start[c] = vec_of(sin((double)c) + 0.1, tangent * sin(2.0 * (double)c + 1),
 		                  tangent * cos(3.0 * (double)c));
 		rough = real_max(rough, a->system->weight[c].normal);

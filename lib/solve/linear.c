@@ -49,6 +49,8 @@ static mat3 inverse_within(mat3 mask, mat3 block)
 {
 	const mat3 inside = mat_multiply(mat_multiply(mask, block), mask);
 	const double trace = inside.x.x + inside.y.y + inside.z.z;
+	if (trace == 0)
+		return mat_scalar(0);
 	const mat3 outside = mat_add_scaled(mat_scalar(trace * (1 + 1e-7)), mask, -trace);
 	return mat_multiply(mask, mat_inverse(mat_add(inside, outside)));
 }
@@ -57,7 +59,8 @@ bool ccp_linear_prepare(struct ccp_linear *l, struct ccp_algebra *a)
 {
 	const size_t count = a->system->contacts;
 	for (size_t c = 0; c < count; c++)
-		l->mask[c] = mat_diagonal(1, l->blocks[c].y.y != 0, l->blocks[c].z.z != 0);
+		l->mask[c] =
+			mat_diagonal(l->blocks[c].x.x != 0, l->blocks[c].y.y != 0, l->blocks[c].z.z != 0);
 	if (l->direct)
 		return ccp_factor_make(&l->factor, l->mask, l->blocks);
 	ccp_put_diagonal(a, l->stored_blocks, l->blocks);

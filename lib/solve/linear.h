@@ -1,6 +1,6 @@
 /* Solves (N + B) x = b, where B has a symmetric positive definite block for each contact: by a
- * factorisation, or without a matrix by preconditioned conjugate gradients. A contact whose block
- * has zeros for its tangents is frictionless, and x has none there. */
+ * factorisation, or without a matrix by preconditioned conjugate gradients. An unknown with 0 on
+ * B's diagonal cannot change, as in the tangents of a frictionless contact, and x is 0 there. */
 #pragma once
 
 #include "solve/solver.h"

@@ -79,13 +79,16 @@ static int spare_iterate(const struct ccp_work *work)
 }
 
 /* Any impulses in the cones, scaled to their best, bound the solution's energy from below, and so
- * its rms speed. In an infeasible problem that bound grows without end. */
+ * its rms speed. In an infeasible problem that bound grows without end. Impulses at a fixed
+ * limit cannot be scaled, so the power that they take out is no evidence. */
 static void note_evidence(struct ccp_run *run, const struct ccp_measure *m)
 {
 	const double beyond_rounding = 1e-3;
-	if (m->work < 0 && isfinite(m->work) && isfinite(m->energy))
+	const bool has_limits = run->job->problem.contacts > run->job->problem.cones;
+	const double work = has_limits ? real_max(m->work, m->complementarity - m->energy) : m->work;
+	if (work < 0 && isfinite(work) && isfinite(m->energy))
 		run->least_speed =
-			real_max(-m->work / sqrt(fabs(m->energy) * run->scales.total_mass), run->least_speed);
+			real_max(-work / sqrt(fabs(m->energy) * run->scales.total_mass), run->least_speed);
 	run->indefinite |= m->energy < -beyond_rounding * fabs(m->work);
 }
 

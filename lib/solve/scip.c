@@ -2,7 +2,8 @@
  *
  * Each contact's set is a list of constraints Gγ + h ∈ K, with K the Lorentz cone. The multipliers
  * z give the velocities, ΣGᵀz, so the scaling is symmetric whatever the mix of friction. A flat
- * constraint uses only the cone's axis, so a frictionless contact is a plain bound.
+ * constraint uses only the cone's axis, so a frictionless contact is a plain bound. A joint's free
+ * unknown has no constraint, and a fixed one is left out.
  *
  * The start is strictly feasible for the problem with the paper's artificial variable, whose column
  * is what the start lacks of Nγ + r = ΣGᵀz. That variable goes to 0 with the gap. */
@@ -103,16 +104,18 @@ static void add_constraint(struct state *s, size_t c, mat3 g, double h, double g
 		c, g, h, GIVE / s->system->weight[c].normal, slack, vec_scale(jordan_inverse(slack), gap)};
 }
 
-static void add_contact(struct state *s, size_t c, const struct friction_set *set, double gap)
+static void add_row(struct state *s, size_t c, const struct friction_set *set, double gap)
 {
 	const struct section *section = &set->law.section;
 	const vec3 none = vec_of(0, 0, 0);
 	const bool fixed = set->law.kind == FRICTION_FIXED;
 	const double slope = fixed ? 0 : set->friction * section->apothem;
 	const double h = fixed ? set->bound * section->apothem : 0;
-	if (slope == 0)
-		add_constraint(s, c, mat_diagonal(1, 0, 0), 0, gap);
-	if (slope == 0 && h == 0)
+	if (slope == 0 && set->lower < set->upper && is_bound(set->lower))
+		add_constraint(s, c, mat_diagonal(1, 0, 0), -set->lower, gap);
+	if (set->lower < set->upper && is_bound(set->upper))
+		add_constraint(s, c, mat_diagonal(-1, 0, 0), set->upper, gap);
+	if (slope == 0 && (h == 0 || !is_bound(h)))
 		return;
 	if (section->facets == 0)
 		add_constraint(s, c, mat_diagonal(slope, 1, 1), h, gap);
@@ -121,13 +124,13 @@ static void add_contact(struct state *s, size_t c, const struct friction_set *se
 		add_constraint(s, c, mat_of(vec_sub(vec_of(slope, 0, 0), facet), none, none), h, gap);
 }
 
-/* Every contact starts with the same energy, that of the fastest. */
+/* Every constraint starts with the same energy, that of the fastest row. */
 static void start(struct ccp_work *work)
 {
 	struct state *s = work->state;
 	const struct ccp_system *system = s->system = work->algebra->system;
 	s->constraints =
-		ccp_work_array(work, (size_t)(system->law.section.facets + 2) * sizeof *s->constraints);
+		ccp_work_array(work, (size_t)(system->law.section.facets + 3) * sizeof *s->constraints);
 	s->x = ccp_work_array(work, sizeof *s->x);
 	s->u = ccp_work_array(work, sizeof *s->u);
 	s->host = ccp_work_array(work, sizeof *s->host);
@@ -139,12 +142,18 @@ static void start(struct ccp_work *work)
 
 	const struct ccp_problem *problem = work->algebra->problem;
 	double gap = problem->mass_unit * problem->speed_unit * problem->speed_unit;
-	for (size_t c = 0; c < system->contacts; c++)
+	for (size_t c = 0; c < system->contacts; c++) {
+		const struct friction_set set = ccp_system_set(system, c);
+		const double least = real_clamp(0, set.lower, set.upper);
 		gap = real_max(gap, vec_dot(system->r[c], system->r[c]) / system->weight[c].normal);
+		gap = real_max(gap, least * least * system->weight[c].normal);
+	}
 	for (size_t c = 0; !work->pool.failed && c < system->contacts; c++) {
 		const struct friction_set set = ccp_system_set(system, c);
-		s->x[c] = vec_of(sqrt(gap / system->weight[c].normal), 0, 0);
-		add_contact(s, c, &set, gap);
+		const double margin =
+			real_min(sqrt(gap / system->weight[c].normal), (set.upper - set.lower) / 2);
+		s->x[c] = vec_of(real_clamp(0, set.lower + margin, set.upper - margin), 0, 0);
+		add_row(s, c, &set, gap);
 	}
 }
 
@@ -186,8 +195,10 @@ static void pose_newton_system(struct state *s, double target, double kept)
 			s->host[k->contact], mat_apply_transposed(k->g, vec_add_scaled(k->dz, k->z, kept)));
 	}
 	for (size_t c = 0; c < system->contacts; c++) {
+		const struct friction_set set = ccp_system_set(system, c);
+		const vec3 room = set_freedoms(&set);
 		mat3 *block = &s->linear.blocks[c];
-		*block = mat_add_scaled(*block, mat_diagonal(1, block->y.y != 0, block->z.z != 0),
+		*block = mat_add_scaled(*block, mat_diagonal(room.x, room.y, room.z),
 		                        REGULARISATION * system->weight[c].normal);
 	}
 }
@@ -225,8 +236,8 @@ static void iterate(struct ccp_work *work)
 		gap += vec_dot(s->constraints[k].s, s->constraints[k].z);
 	s->first_gap = real_max(s->first_gap, gap);
 	const double target = real_clamp(LAG * lag, s->sigma * gap, 2 * gap);
-	pose_newton_system(s, target / (double)s->count,
-	                   gap < END_GAME * s->first_gap || lag > 0 ? 1 : 1 - s->sigma);
+	pose_newton_system(s, target / real_max((double)s->count, 1),
+	                   gap <= END_GAME * s->first_gap || lag > 0 ? 1 : 1 - s->sigma);
 
 	double length = 0;
 	if (ccp_linear_prepare(&s->linear, a)) {

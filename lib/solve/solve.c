@@ -18,7 +18,7 @@ static bool store_velocities(const struct ccp_job *job, struct ccp_error *err)
 	vec3 *velocity = ccp_add(job->frame, CCP_PROBLEM_VELOCITY, err);
 	const bool ok = ccp_job_system(job, &system, err) && velocity;
 	if (ok)
-		ccp_system_apply(&system, velocity, ccp_impulses_of(job->frame), system.r);
+		ccp_system_apply(&system, velocity, job->rows.impulse, system.r);
 	ccp_system_free(&system);
 	return ok;
 }
@@ -55,9 +55,6 @@ static bool check_config(const struct ccp_job *job, struct ccp_error *err)
 		return false;
 	if (job->config.precision == CCP_PRECISION_SINGLE && general)
 		return CCP_FAIL_USAGE(err, "--precision single is only for " TUNED);
-	if (ccp_job_rolls(job) && (general || job->history))
-		return CCP_FAIL_USAGE(err, "rolling and spinning friction are only for " TUNED
-		                           ", and without --history");
 	return true;
 }
 

@@ -38,7 +38,7 @@ extern const struct ccp_option ccp_solve_options[];
 /* Where a CSV row an iteration goes. */
 struct ccp_history {
 	struct ccp_sink sink;
-	const struct ccp_frame *reference; /* solved, for the velocity error; or NULL */
+	struct ccp_frame *reference; /* solved, for the velocity error; or NULL */
 };
 
 /* Finds the impulses and the new velocities. Falling short of the tolerance is no error: it is

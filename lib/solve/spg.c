@@ -15,7 +15,8 @@ struct state {
 	unsigned count;
 };
 
-/* Each contact's three diagonal entries are averaged, so a projection stays a projection. */
+/* Each contact's three diagonal entries are averaged, so a projection stays a projection. A range
+ * and a disc are projected apart, and need no average. */
 static void start(struct ccp_work *work)
 {
 	struct state *s = work->state;
@@ -32,11 +33,13 @@ static void start(struct ccp_work *work)
 		return;
 	for (size_t c = 0; c < system->contacts; c++) {
 		const struct ccp_weight w = system->weight[c];
-		blocks[c] = mat_scalar(system->friction[c] > 0 ? (w.normal + 2 * w.tangent) / 3 : w.normal);
+		const double mean = system->friction[c] > 0 ? (w.normal + 2 * w.tangent) / 3 : w.normal;
+		blocks[c] =
+			c < system->cones ? mat_scalar(mean) : mat_diagonal(w.normal, w.tangent, w.tangent);
 	}
 	ccp_put_diagonal(a, s->p, blocks);
 	for (size_t c = 0; c < system->contacts; c++)
-		blocks[c] = mat_scalar(1 / blocks[c].x.x);
+		blocks[c] = mat_diagonal(1 / blocks[c].x.x, 1 / blocks[c].y.y, 1 / blocks[c].z.z);
 	ccp_put_diagonal(a, s->inverse_p, blocks);
 }
 

@@ -134,6 +134,19 @@ bool ccp_matrix_of_scalars(struct ccp_matrix *m, size_t rows, size_t columns,
 	return gather(m, rows, columns, scalars, 3);
 }
 
+void ccp_matrix_shrink(struct ccp_matrix *m, size_t size)
+{
+	uint32_t kept = 0;
+	for (uint32_t row = 0, k = 0; row < size; m->start[++row] = kept) {
+		for (; k < m->start[row + 1]; k++) {
+			m->column[kept] = m->column[k];
+			m->block[kept] = m->block[k];
+			kept += m->column[k] < size;
+		}
+	}
+	m->rows = m->columns = size;
+}
+
 bool ccp_matrix_transpose(struct ccp_matrix *out, const struct ccp_matrix *m)
 {
 	const size_t count = ccp_matrix_blocks(m);

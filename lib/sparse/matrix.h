@@ -50,6 +50,9 @@ bool ccp_matrix_of_blocks(struct ccp_matrix *m, size_t rows, size_t columns,
 bool ccp_matrix_of_scalars(struct ccp_matrix *m, size_t rows, size_t columns,
                            const struct ccp_entries *scalars);
 
+/* Keeps so many rows, and as many columns. */
+void ccp_matrix_shrink(struct ccp_matrix *m, size_t size);
+
 bool ccp_matrix_transpose(struct ccp_matrix *out, const struct ccp_matrix *m);
 bool ccp_matrix_multiply(struct ccp_matrix *out, const struct ccp_matrix *a,
                          const struct ccp_matrix *b);

@@ -1,10 +1,11 @@
 #include "sparse/pose.h"
 
-#include "frame/ids.h"
+#include "backend/rows.h"
 #include "frame/schema.h"
 #include "physics/axes.h"
 #include "physics/inertia.h"
 
+#include <float.h>
 #include <string.h>
 
 static void find_roots(const struct ccp_frame *frame, mat3 *root)
@@ -18,43 +19,74 @@ static void find_roots(const struct ccp_frame *frame, mat3 *root)
 }
 
 struct poser {
-	struct ccp_bodies bodies;
-	struct ccp_contacts contacts;
+	const struct ccp_problem *problem;
 	const mat3 *root;
 	struct ccp_builder g;
 };
 
-/* `sign` is 1 for body b. A sphere's lever is kept as a multiple of the normal, so that the normal
- * impulse has exactly no torque. */
+/* The torque of a unit impulse along each axis. A sphere's normal impulse has exactly none, which
+ * keeps N sparse. */
+static mat3 torques_of(vec3 lever, mat3 axes)
+{
+	const vec3 first = vec_cross(lever, axes.x);
+	const bool is_rounding = vec_length(first) <= DBL_EPSILON * vec_length(lever);
+	return mat_of(is_rounding ? vec_of(0, 0, 0) : first, vec_cross(lever, axes.y),
+	              vec_cross(lever, axes.z));
+}
+
+/* `sign` is 1 for body b. */
 static void add_side(struct poser *p, size_t c, size_t body, double sign)
 {
-	const mat3 axes = contact_axes(p->contacts.normal[c]);
-	const bool round = ccp_is_sphere(&p->bodies, body);
-	const vec3 lever = round ? axes.x : vec_sub(p->contacts.point[c], p->bodies.position[body]);
-	const double scale = round ? -p->contacts.arm[c] * p->bodies.radius[body] : sign;
-	const mat3 torques =
-		mat_of(vec_cross(lever, axes.x), vec_cross(lever, axes.y), vec_cross(lever, axes.z));
-	*ccp_builder_at(&p->g, 2 * body) = mat_multiply(mat_scale(axes, sign), p->root[2 * body]);
-	*ccp_builder_at(&p->g, 2 * body + 1) =
-		mat_multiply(mat_scale(torques, scale), p->root[2 * body + 1]);
+	const struct ccp_problem *problem = p->problem;
+	const struct ccp_coupling *k = problem->coupling ? &problem->coupling[c] : NULL;
+	const mat3 axes = contact_axes(problem->normal[c]);
+	mat3 torques =
+		k ? mat_scale(torques_of(sign > 0 ? k->lever_b : k->lever_a, axes), sign)
+		  : mat_scale(torques_of(axes.x, axes), -problem->arm[c] * problem->radius[body]);
+	if (k && k->turning > 0)
+		torques = mat_add_scaled(torques, axes, sign * k->turning);
+	else
+		*ccp_builder_at(&p->g, 2 * body) = mat_multiply(mat_scale(axes, sign), p->root[2 * body]);
+	*ccp_builder_at(&p->g, 2 * body + 1) = mat_multiply(torques, p->root[2 * body + 1]);
 }
 
 static bool make_factors(struct ccp_system *s, const struct ccp_frame *frame,
-                         const struct ccp_pair *rows)
+                         const struct ccp_problem *problem)
 {
-	struct poser p = {ccp_bodies_of(frame), ccp_contacts_of(frame)};
-	p.root = s->root = ccp_pool_take(&s->pool, 2 * p.bodies.count, sizeof *s->root);
-	if (!p.root)
+	const size_t bodies = problem->bodies;
+	size_t nodes = 2 * bodies;
+	for (size_t c = s->cones; c < s->contacts; c++)
+		nodes += problem->coupling[c].softness > 0;
+	s->root = ccp_pool_take(&s->pool, 2 * bodies, sizeof *s->root);
+	s->nodes = ccp_pool_take(&s->pool, nodes, sizeof *s->nodes);
+	if (s->pool.failed)
 		return false;
 	find_roots(frame, s->root);
-	p.g = ccp_builder_open(&s->g, s->contacts, 2 * p.bodies.count);
-	for (size_t c = 0; c < s->contacts; c++) {
-		if (rows[c].a < p.bodies.count)
-			add_side(&p, c, rows[c].a, -1);
-		add_side(&p, c, rows[c].b, 1);
+	struct poser p = {problem, s->root, ccp_builder_open(&s->g, s->contacts, nodes)};
+	for (size_t c = 0, soft = 2 * bodies; c < s->contacts; c++) {
+		if (problem->rows[c].a < bodies)
+			add_side(&p, c, problem->rows[c].a, -1);
+		add_side(&p, c, problem->rows[c].b, 1);
+		if (c >= s->cones && problem->coupling[c].softness > 0)
+			ccp_builder_at(&p.g, soft++)->x.x = sqrt(problem->coupling[c].softness);
 		ccp_builder_end_row(&p.g);
 	}
 	return ccp_builder_close(&p.g) && ccp_matrix_transpose(&s->g_transposed, &s->g);
+}
+
+/* The frame's N has all rows, of which the system may want only the first. */
+static bool take_matrix(struct ccp_system *s, const struct ccp_frame *frame)
+{
+	const struct ccp_entries blocks = ccp_entries_of(frame, CCP_MATRIX_ROW);
+	if (!blocks.row)
+		return true;
+	const size_t rows = ccp_problem_rows(frame);
+	struct ccp_matrix *n = &s->n;
+	if (!ccp_matrix_of_blocks(n, rows, rows, &blocks))
+		return false;
+	if (rows > s->contacts)
+		ccp_matrix_shrink(n, s->contacts);
+	return true;
 }
 
 static mat3 own_block(const struct ccp_system *s, size_t c)
@@ -78,6 +110,14 @@ static struct ccp_weight weight_of(mat3 own)
 	                           (own.y.y + own.z.z) / 2 + sqrt(spread * spread + shear * shear)};
 }
 
+/* A part that cannot change must not shorten the step of a method that averages the two. */
+static struct ccp_weight within_limits(struct ccp_weight w, struct row_limits limits)
+{
+	if (limits.cap == 0)
+		return (struct ccp_weight){w.normal, w.normal};
+	return limits.lower < limits.upper ? w : (struct ccp_weight){w.tangent, w.tangent};
+}
+
 /* In an imported problem a direction may move nothing. It takes its step from another, or from
  * the stiffest contact. */
 static void find_weights(struct ccp_system *s)
@@ -86,6 +126,8 @@ static void find_weights(struct ccp_system *s)
 	for (size_t c = 0; c < s->contacts; c++) {
 		s->own[c] = own_block(s, c);
 		s->weight[c] = weight_of(s->own[c]);
+		if (c >= s->cones)
+			s->weight[c] = within_limits(s->weight[c], s->limits[c - s->cones]);
 		greatest = real_max(greatest, s->weight[c].normal);
 	}
 	for (struct ccp_weight *w = s->weight; w != s->weight + s->contacts; w++) {
@@ -102,40 +144,87 @@ struct ccp_entries ccp_entries_of(const struct ccp_frame *frame, enum ccp_field 
 	                            ccp_get(frame, row + 1), ccp_get(frame, row + 2)};
 }
 
-void ccp_to_contact_axes(const struct ccp_frame *frame, vec3 *to, const vec3 *from)
+void ccp_to_row_axes(const struct ccp_system *s, vec3 *to, const vec3 *from)
 {
-	const vec3 *normal = ccp_is_imported(frame) ? NULL : ccp_get(frame, CCP_CONTACT_NORMAL);
-	for (size_t c = 0, count = ccp_rows(frame, ccp_problem_table(frame)); c < count; c++)
-		to[c] = normal ? mat_apply(contact_axes(normal[c]), from[c]) : from[c];
+	for (size_t c = 0; c < s->contacts; c++)
+		to[c] = s->normal ? mat_apply(contact_axes(s->normal[c]), from[c]) : from[c];
 }
 
-vec3 *ccp_impulses_of(const struct ccp_frame *frame)
+struct ccp_problem ccp_imported_problem(const struct ccp_frame *frame)
 {
-	return ccp_get(frame, ccp_is_imported(frame) ? CCP_PROBLEM_IMPULSE : CCP_CONTACT_IMPULSE);
+	const size_t count = ccp_rows(frame, CCP_PROBLEM);
+	const size_t cones = ccp_imported_contacts(frame);
+	return (struct ccp_problem){.contacts = count,
+	                            .cones = cones,
+	                            .joint_rows = count - cones,
+	                            .r = ccp_get(frame, CCP_PROBLEM_R),
+	                            .friction = ccp_get(frame, CCP_PROBLEM_FRICTION)};
 }
 
-bool ccp_system_pose(struct ccp_system *s, struct ccp_frame *frame, struct ccp_error *err)
+/* A limit that is none may have been scaled by a step or a length. */
+static double plain_bound(double bound)
+{
+	return fabs(bound) < sqrt(CCP_BOUNDLESS) ? bound : copysign(CCP_BOUNDLESS, bound);
+}
+
+/* An imported equality has only a normal part. */
+static struct row_limits limits_of(const struct ccp_problem *problem, size_t row)
+{
+	if (!problem->coupling)
+		return (struct row_limits){-CCP_BOUNDLESS, CCP_BOUNDLESS, 0};
+	const struct ccp_coupling *k = &problem->coupling[row];
+	return (struct row_limits){plain_bound(k->lower), plain_bound(k->upper), plain_bound(k->cap)};
+}
+
+bool ccp_system_pose(struct ccp_system *s, const struct ccp_frame *frame,
+                     const struct ccp_problem *problem, struct ccp_error *err)
 {
 	const bool imported = ccp_is_imported(frame);
-	const size_t count = ccp_rows(frame, ccp_problem_table(frame));
-	*s = (struct ccp_system){.contacts = count, .law = {FRICTION_COUPLED, section_disc()}};
-	const struct ccp_pair *rows = ccp_contact_rows(frame, err);
-	if (!rows)
-		return false;
+	const size_t count = problem->contacts;
+	*s = (struct ccp_system){count, problem->cones, .law = {FRICTION_COUPLED, section_disc()}};
 	s->own = ccp_pool_take(&s->pool, count, sizeof *s->own);
 	s->weight = ccp_pool_take(&s->pool, count, sizeof *s->weight);
 	s->r = ccp_pool_take(&s->pool, count, sizeof *s->r);
-	s->friction = ccp_pool_take(&s->pool, count, sizeof *s->friction);
-	s->nodes = ccp_pool_take(&s->pool, 2 * ccp_rows(frame, CCP_BODIES), sizeof *s->nodes);
-	const struct ccp_entries blocks = ccp_entries_of(frame, CCP_MATRIX_ROW);
-	if (s->pool.failed || (!imported && !make_factors(s, frame, rows)) ||
-	    (blocks.row && !ccp_matrix_of_blocks(&s->n, count, count, &blocks)))
+	s->friction = ccp_pool_take_zeroed(&s->pool, count, sizeof *s->friction);
+	if (!imported)
+		s->normal = ccp_pool_take(&s->pool, count, sizeof *s->normal);
+	if (count > s->cones)
+		s->limits = ccp_pool_take(&s->pool, count - s->cones, sizeof *s->limits);
+	if (s->pool.failed || (!imported && !make_factors(s, frame, problem)) || !take_matrix(s, frame))
 		return CCP_FAIL_MEMORY(err);
+	for (size_t c = 0; c < count; c++) {
+		if (!imported)
+			s->normal[c] = problem->normal[c];
+		if (c >= s->cones)
+			s->limits[c - s->cones] = limits_of(problem, c);
+		else if (problem->friction)
+			s->friction[c] = problem->friction[c];
+	}
 	find_weights(s);
-	ccp_to_contact_axes(frame, s->r, ccp_get(frame, imported ? CCP_PROBLEM_R : CCP_CONTACT_R));
-	memcpy(s->friction, ccp_get(frame, imported ? CCP_PROBLEM_FRICTION : CCP_CONTACT_FRICTION),
-	       count * sizeof *s->friction);
+	ccp_to_row_axes(s, s->r, problem->r);
 	return true;
+}
+
+bool ccp_system_of_frame(struct ccp_system *s, struct ccp_frame *frame, vec3 **impulse,
+                         struct ccp_error *err)
+{
+	const struct ccp_device cpu = {0};
+	struct ccp_site site = ccp_site_open(frame, &cpu, err);
+	struct ccp_rows rows = {ccp_imported_problem(frame),
+	                        .impulse = ccp_get(frame, CCP_PROBLEM_IMPULSE)};
+	*s = (struct ccp_system){0};
+	if (!ccp_is_imported(frame))
+		ccp_rows_pose(&rows, &site, false, ccp_get(frame, CCP_CONTACT_RESISTANCE) != NULL);
+	if (rows.posing.rolls)
+		ccp_site_run(&site, CCP_KERNEL_bound_rolling, rows.problem.cones, &rows.posing);
+	if (ccp_site_ok(&site) && ccp_system_pose(s, frame, &rows.problem, err) && impulse) {
+		*impulse = ccp_pool_take(&s->pool, s->contacts, sizeof **impulse);
+		if (*impulse)
+			ccp_to_row_axes(s, *impulse, rows.impulse);
+		else
+			ccp_error_set(err, CCP_FAILED, "out of memory");
+	}
+	return ccp_site_close(&site);
 }
 
 void ccp_system_free(struct ccp_system *s)

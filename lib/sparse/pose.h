@@ -1,18 +1,25 @@
 /* From an assembled frame to its struct ccp_system, and N back into a frame. */
 #pragma once
 
-#include "frame/frame.h"
+#include "backend/backend.h"
 #include "sparse/matrix.h"
 
-/* The law is Coulomb's. Free the system in any case. */
-bool ccp_system_pose(struct ccp_system *s, struct ccp_frame *frame, struct ccp_error *err);
+/* The counts, r and friction of an imported problem. Its equalities count as joints' rows. */
+struct ccp_problem ccp_imported_problem(const struct ccp_frame *frame);
+
+/* From the frame's rows as they are posed on the host, which need not outlast the call. The law is
+ * Coulomb's. Free the system in any case. */
+bool ccp_system_pose(struct ccp_system *s, const struct ccp_frame *frame,
+                     const struct ccp_problem *problem, struct ccp_error *err);
+
+/* The same with all the frame's rows; those of rolling are bounded by its impulses. Unless it is
+ * NULL, `impulse` gets those in the rows' own axes, and they last as long as the system. */
+bool ccp_system_of_frame(struct ccp_system *s, struct ccp_frame *frame, vec3 **impulse,
+                         struct ccp_error *err);
 void ccp_system_free(struct ccp_system *s);
 
-/* Copies a vector for each contact, as the frame keeps them, into the contacts' own axes. */
-void ccp_to_contact_axes(const struct ccp_frame *frame, vec3 *to, const vec3 *from);
-
-/* The frame's impulses, as it keeps them. */
-vec3 *ccp_impulses_of(const struct ccp_frame *frame);
+/* Copies a vector for each row, as a struct ccp_problem has them, into the rows' own axes. */
+void ccp_to_row_axes(const struct ccp_system *s, vec3 *to, const vec3 *from);
 
 /* out = N x + y, where y may be NULL. */
 void ccp_system_apply(const struct ccp_system *s, vec3 *out, const vec3 *x, const vec3 *y);

@@ -87,6 +87,8 @@ bool ccp_algebra_open(struct ccp_algebra *a, const struct ccp_problem *problem)
 	*a = (struct ccp_algebra){.problem = problem, .system = s, .true_sets.law = s->law};
 	a->true_sets.friction = constant(a, s->friction, s->contacts * sizeof *s->friction);
 	a->true_sets.bound = constant(a, s->bound, s->contacts * sizeof *s->bound);
+	a->true_sets.cones = s->cones;
+	a->true_sets.limits = constant(a, s->limits, (s->contacts - s->cones) * sizeof *s->limits);
 	a->true_r = constant(a, s->r, s->contacts * sizeof *s->r);
 	a->own = constant(a, s->own, s->contacts * sizeof *s->own);
 	a->weight = constant(a, s->weight, s->contacts * sizeof *s->weight);

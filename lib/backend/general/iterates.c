@@ -167,11 +167,11 @@ static bool peek(void *device, int iterate, vec3 *impulses)
 	return !a->failed;
 }
 
-static void find_velocities(const struct ccp_system *s, const vec3 *impulses,
+static void find_velocities(const struct ccp_system *s, size_t bodies, const vec3 *impulses,
                             struct ccp_solution *solution)
 {
 	const struct ccp_matrix *t = &s->g_transposed;
-	for (size_t node = 0; node < t->rows; node++)
+	for (size_t node = 0; node < 2 * bodies; node++)
 		(node % 2 ? solution->spin : solution->velocity)[node / 2] = mat_apply(
 			s->root[node], ccp_row_product(t->start, t->column, t->block, node, impulses));
 }
@@ -182,11 +182,12 @@ static bool finish(void *device, int iterate, struct ccp_solution *solution)
 	solution->measure = measure(a, iterate);
 	ccp_take(a, solution->impulse, a->iterates[iterate]);
 	if (!a->failed)
-		find_velocities(a->system, solution->impulse, solution);
+		find_velocities(a->system, a->problem->bodies, solution->impulse, solution);
 	return !a->failed && peek(a, iterate, solution->impulse);
 }
 
-/* The normal has turned since the last step, so the old impulse is cut to the new set. */
+/* The normal has turned since the last step, so the old impulse is cut to the new set. With no
+ * `start` zeros are, since a row's limits may leave them out. */
 static void start_from(struct ccp_algebra *a, const vec3 *start)
 {
 	const vec3 *normal = a->problem->normal;
@@ -194,7 +195,8 @@ static void start_from(struct ccp_algebra *a, const vec3 *start)
 	a->failed |= !own;
 	for (size_t c = 0; own && c < a->system->contacts; c++) {
 		const struct friction_set set = ccp_system_set(a->system, c);
-		own[c] = set_cut(&set, normal ? mat_apply(contact_axes(normal[c]), start[c]) : start[c]);
+		const vec3 old = start ? start[c] : vec_of(0, 0, 0);
+		own[c] = set_cut(&set, normal ? mat_apply(contact_axes(normal[c]), old) : old);
 	}
 	ccp_put(a, a->iterates[0], own);
 	free(own);
@@ -220,15 +222,16 @@ static void *open_general(const struct ccp_problem *problem, const struct ccp_re
 	a->scratch = ccp_vector_new(a);
 	a->change = request->descends ? ccp_vector_new(a) : NULL;
 	a->r_length = sqrt(ccp_dot(a, a->true_r, a->true_r));
-	if (request->warm)
-		start_from(a, request->start);
+	if (request->warm || a->system->cones < a->system->contacts)
+		start_from(a, request->warm ? request->start : NULL);
 	if (!a->failed)
 		return a;
 	close_general(a);
 	return NULL;
 }
 
-/* A problem without bodies has a mass for each contact instead, and no length. */
+/* A problem without bodies has a mass for each row instead, and no length. An equality closes
+ * whichever way it moves. */
 static bool survey(const struct ccp_problem *problem, struct ccp_survey *total)
 {
 	const struct ccp_system *s = problem->general.system;
@@ -237,7 +240,7 @@ static bool survey(const struct ccp_problem *problem, struct ccp_survey *total)
 	*total = (struct ccp_survey){.least_mass = (double)INFINITY};
 	for (size_t c = 0; c < s->contacts; c++) {
 		const double mass = 1 / s->weight[c].normal;
-		const double closing = real_min(s->r[c].x, 0);
+		const double closing = c < s->cones ? real_min(s->r[c].x, 0) : -fabs(s->r[c].x);
 		total->mass += mass;
 		total->least_mass = real_min(total->least_mass, mass);
 		total->greatest_mass = real_max(total->greatest_mass, mass);

@@ -23,10 +23,10 @@ CCP_INLINE mat3 *mats(struct ccp_diagonal *diagonal)
 
 CCP_INLINE struct friction_set set_at(const struct ccp_pass *p, size_t i)
 {
-	const struct friction_set set = {
-		p->sets.law, CELLS(double, p->sets.friction)[i],
-		p->sets.law.kind == FRICTION_FIXED ? CELLS(double, p->sets.bound)[i] : 0};
-	return set;
+	if (__builtin_expect(i >= p->sets.cones, 0))
+		return set_of_limits(CELLS(struct row_limits, p->sets.limits)[i - p->sets.cones]);
+	return set_of_contact(p->sets.law, CELLS(double, p->sets.friction)[i],
+	                      p->sets.law.kind == FRICTION_FIXED ? CELLS(double, p->sets.bound)[i] : 0);
 }
 
 CCP_INLINE vec3 row_product(const struct ccp_pass *p, size_t i, const vec3 *x)
@@ -206,7 +206,9 @@ KERNEL(sweep_exactly)
 	                   mat_diagonal(weight.normal, weight.tangent, weight.tangent), 1e-10),
 		0.5 / p->alpha);
 	const vec3 rest = vec_sub(velocity_in_sweep(p, c), mat_apply(block, vecs(p->out)[c]));
-	load_nodes(p, c, move_toward(p, c, solve_one_contact(&set, &block, rest), totals));
+	const vec3 to = c < p->sets.cones ? solve_one_contact(&set, &block, rest)
+	                                  : solve_limited_row(&set, &block, rest);
+	load_nodes(p, c, move_toward(p, c, to, totals));
 }
 
 /* Moves out a share α of the way to y with De Saxcé's term for the velocities x. */
@@ -235,16 +237,19 @@ KERNEL(correction)
 	totals->sum[1] += !vec_is_zero(solved) || !vec_is_zero(vecs(p->x)[i]);
 }
 
-/* The larger of De's primal and dual violations. A contact without a cone has the dual one of a
- * plain bound. */
+/* The larger of De's primal and dual violations. Without a cone, the dual one is the speed in any
+ * direction in which the set has no end. */
 CCP_INLINE double violation(const struct friction_set *set, vec3 impulse, vec3 dilated)
 {
 	const struct section *s = &set->law.section;
 	const bool is_cone = set->law.kind != FRICTION_FIXED && set->friction > 0;
 	const double primal = bearing_of(s, impulse).reach / s->apothem - set_size(set, impulse.x);
+	const double outside = real_max(set->lower - impulse.x, impulse.x - set->upper);
+	const double along = is_bound(dilated.x > 0 ? set->lower : set->upper) ? 0 : fabs(dilated.x);
+	const double across = is_bound(set->bound) ? 0 : section_support(s, dilated);
 	const double dual =
-		is_cone ? section_support(s, dilated) - dilated.x / set->friction : -dilated.x;
-	return real_max(real_max(primal, -impulse.x), dual);
+		is_cone ? section_support(s, dilated) - dilated.x / set->friction : real_max(along, across);
+	return real_max(real_max(primal, outside), dual);
 }
 
 /* All of struct ccp_measure, with z for r, and α the step of the natural map. */

@@ -38,10 +38,11 @@ struct ccp_stored_matrix {
 	struct ccp_array *start, *column, *block;
 };
 
-/* The sets of all contacts. */
+/* The sets of all rows, as in struct ccp_system. */
 struct ccp_stored_sets {
 	struct friction_law law;
-	struct ccp_array *friction, *bound;
+	size_t cones;
+	struct ccp_array *friction, *bound, *limits;
 };
 
 struct ccp_pass {
