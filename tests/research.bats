@@ -56,5 +56,10 @@ load helpers
 	done
 	"$ROOT/pipelines/compare-solvers" bed.ccp ./own-solver -- --model coulomb --tol 1e-4 > table.csv
 	[[ $(column converged < table.csv) == 1 ]]
+	physics <<-'END'
+		from rows import *
+		assembled = train(speed=-3, max_torque=0.3)
+		near(Rows(assembled, pipe(f"./own-solver {EXACT}", assembled), "coulomb").natural_error(1), 0, 1e-6)
+	END
 	refused 2 'only its own solver' ./own-solver -s pgs -i bed.ccp
 }

@@ -1,5 +1,7 @@
 #include "formats/fclib_mixed.h"
 
+#include "frame/views.h"
+
 static bool check_limits(const struct ccp_system *s, const struct ccp_frame *frame,
                          struct ccp_error *err)
 {
@@ -11,9 +13,9 @@ static bool check_limits(const struct ccp_system *s, const struct ccp_frame *fra
 		if ((l.lower < l.upper && is_bound(l.lower) && is_bound(l.upper)) ||
 		    (l.cap > 0 && is_bound(l.cap)))
 			return CCP_FAIL(err,
-			                "joint %d has a limited effort, which FCLIB's problems cannot hold: "
+			                "joint '%.80s' has a limited effort, which FCLIB's problems cannot hold: "
 			                "use --to mtx",
-			                joint[k]);
+			                ccp_name(frame, ccp_view_of(frame).joints.name[joint[k]]));
 	}
 	return true;
 }

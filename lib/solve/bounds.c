@@ -41,7 +41,10 @@ bool ccp_fix_bounds(struct ccp_job *job, struct ccp_error *err)
 	struct ccp_solution solution;
 	vec3 *impulse = ccp_site_take_zeroed(job->site, job->problem.contacts, sizeof *impulse);
 	double *bound = ccp_add(job->frame, imported ? CCP_PROBLEM_BOUND : CCP_CONTACT_BOUND, err);
-	const bool ok = bound && ccp_job_pose(&first) && ccp_job_solution(&first, impulse, &solution) &&
+	const bool posed = bound && ccp_job_pose(&first);
+	/* The job's own has had its redundant rows made to agree. */
+	first.problem.r = job->problem.r;
+	const bool ok = posed && ccp_job_solution(&first, impulse, &solution) &&
 	                ccp_job_run(&first, &solution, &outcome, err);
 	const size_t count = ccp_rows(job->frame, imported ? CCP_PROBLEM : CCP_CONTACTS);
 	for (size_t c = 0; ok && c < count; c++)

@@ -12,9 +12,9 @@ static void find_roots(const struct ccp_frame *frame, mat3 *root)
 {
 	const struct ccp_view v = ccp_view_of(frame);
 	for (size_t i = 0; i < v.bodies.count; i++) {
-		const double lightness = 1 / sqrt(v.bodies.mass[i]);
+		const double lightness = 1 / sqrt(solving_mass(&v, i));
 		root[2 * i] = mat_scalar(lightness);
-		root[2 * i + 1] = mat_scale(inertia_root(body_inertia(&v, i)), lightness);
+		root[2 * i + 1] = mat_scale(inertia_root(solving_inertia(&v, i)), lightness);
 	}
 }
 
