@@ -1,6 +1,7 @@
 # Comparing solvers, repeating the papers, and a solver of the user's own.
 
 load helpers
+load physics
 
 @test "compare-solvers gives a table and a plot, keeps labels as text, and reports a failure" {
 	ccp-init packing count=30 | ccp-run -n 150 > 'a bed.ccp'

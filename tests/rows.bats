@@ -97,7 +97,9 @@ load physics
 		for options in "", "--explicit":
 		    step = f"ccp-assemble --stabilisation post {options} | ccp-solve {EXACT}"
 		    expected = pipe(step, frame)
-		    assert bodies(expected).velocity[0, 2] > 0.2 and bodies(expected).correction[0, 2] > 5e-4
+		    unpushed = pipe(f"ccp-assemble --push-out 0 | ccp-solve {EXACT}", frame)
+		    assert bodies(expected).velocity[0, 2] > 0.2
+		    assert (bodies(expected).correction - bodies(unpushed).correction)[0, 2] > 5e-4
 		    for solver in takers("coulomb"):
 		        seen = pipe(f"{step} -s {solver}", frame)
 		        near(motion(seen), motion(expected), 1e-5, solver)
@@ -174,7 +176,7 @@ load physics
 		from frames import save
 		from rows import *
 		from sets import *
-		for name, assembled, sizes in ("train", train(), (21, 18)), ("pendulum", pendulum(), (0, 5)):
+		for name, assembled, sizes in ("train", train(), (21, 18)), ("pendulum", pendulum(), (3, 5)):
 		    solved = pipe(f"ccp-solve -s newton --model ccp {EXACT} --tol 1e-10", assembled)
 		    save("solved.ccp", solved)
 		    shell(f"ccp-export solved.ccp -o {name}.hdf5")

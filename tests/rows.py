@@ -14,6 +14,9 @@ STEP = 0.01
 GRAVITY = np.array([0, 1, -9.81])
 EXACT = "--strict --tol 1e-7 --max-iter 400000"
 
+# The motion at each convex problem's minimum, once it has been found.
+LEAST = {}
+
 
 def mechanism(places, joints, seed=0, floor=False, stir=1, **material):
     """Assembled, with bodies b0, b1, ... that have been stirred."""
@@ -163,5 +166,8 @@ def check(assembled, model, options):
     gain = np.hstack([gain, RADIUS * (after.angular_velocity - before.angular_velocity)])
     near(gain, rows.motion(rows.impulse), 1e-9, what)
     if not rows.law.coupled:
-        near(gain, rows.motion(minimiser(rows, 1e-10)), 1e-5, what)
+        key = (model, rows.r.tobytes(), rows.limits.round(9).tobytes())
+        if key not in LEAST:
+            LEAST[key] = rows.motion(minimiser(rows, 1e-10))
+        near(gain, LEAST[key], 1e-5, what)
     return rows

@@ -12,7 +12,8 @@ static const struct ccp_option options[] = {
 	{"to", 0, CCP_OPTION_TEXT, offsetof(struct request, format), "FORMAT",
      "csv, fclib or mtx (default: by the ending of -o, else csv)"},
 	{"table", 0, CCP_OPTION_TEXT, offsetof(struct request, table), "NAME",
-     "of csv: bodies (the default), contacts, walls or joints; of mtx: N, r, mu, limits, gamma or u"},
+     "of csv: bodies (the default), contacts, walls or joints; of mtx: N, r, mu, limits, gamma or "
+     "u"},
 	{0},
 };
 

@@ -12,10 +12,11 @@ static bool check_limits(const struct ccp_system *s, const struct ccp_frame *fra
 		const struct row_limits l = s->limits[k];
 		if ((l.lower < l.upper && is_bound(l.lower) && is_bound(l.upper)) ||
 		    (l.cap > 0 && is_bound(l.cap)))
-			return CCP_FAIL(err,
-			                "joint '%.80s' has a limited effort, which FCLIB's problems cannot hold: "
-			                "use --to mtx",
-			                ccp_name(frame, ccp_view_of(frame).joints.name[joint[k]]));
+			return CCP_FAIL(
+				err,
+				"joint '%.80s' has a limited effort, which FCLIB's problems cannot hold: "
+				"use --to mtx",
+				ccp_name(frame, ccp_view_of(frame).joints.name[joint[k]]));
 	}
 	return true;
 }
@@ -41,6 +42,8 @@ static void place_unknowns(struct ccp_mixed *m, vec3 *base)
 		if (is_bound(l.lower) != is_bound(l.upper))
 			next = link_unknown(m, next, 3 * row, is_bound(l.lower) ? 1 : -1) + 2;
 	}
+	if (next == 0 && s->contacts > 0)
+		next = 3;
 	m->contacts = next / 3;
 	for (size_t row = s->cones; row < s->contacts; row++) {
 		const struct row_limits l = s->limits[row - s->cones];
@@ -70,7 +73,7 @@ bool ccp_mixed_make(struct ccp_mixed *m, const struct ccp_plain_problem *plain,
                     const struct ccp_frame *frame, struct ccp_error *err)
 {
 	const struct ccp_system *s = &plain->system;
-	const size_t most = 3 * s->contacts + 2 * (s->contacts - s->cones);
+	const size_t most = 3 * s->contacts + 2 * (s->contacts - s->cones) + 3;
 	*m = (struct ccp_mixed){plain};
 	if (!check_limits(s, frame, err))
 		return false;
@@ -117,7 +120,8 @@ bool ccp_mixed_block(struct ccp_scalars *out, const struct ccp_mixed *m, struct 
 		const uint32_t source = m->source[row];
 		if (source == CCP_LEFT_OUT) {
 			const size_t normal = m->source[row - row % 3];
-			append(out, &count, columns, row, m->plain->system.own[normal / 3].x.x);
+			append(out, &count, columns, row,
+			       normal == CCP_LEFT_OUT ? 1 : m->plain->system.own[normal / 3].x.x);
 			continue;
 		}
 		for (uint32_t j = n->start[source]; j < n->start[source + 1]; j++) {

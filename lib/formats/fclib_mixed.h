@@ -1,7 +1,8 @@
 /* A problem as FCLIB has it: contacts, and then single unknowns that are free.
  *
  * A one-sided row becomes a frictionless contact, after the real ones, whose impulse is the
- * distance from the bound. What is fixed is folded into the right-hand side. */
+ * distance from the bound. What is fixed is folded into the right-hand side. libfclib reads no
+ * problem without contacts, so joints alone get one that moves nothing. */
 #pragma once
 
 #include "formats/problem.h"
@@ -13,7 +14,7 @@ struct ccp_mixed {
 	const struct ccp_plain_problem *plain;
 	size_t contacts, equalities;
 	uint32_t *place;  /* of each of the plain problem's unknowns, or CCP_LEFT_OUT */
-	uint32_t *source; /* the other way; the tangents of a one-sided row have none */
+	uint32_t *source; /* the other way; made-up unknowns have none */
 	double *sign, *friction, *right;
 	double *impulse, *velocity; /* NULL unless the frame is solved */
 	struct ccp_pool pool;

@@ -107,8 +107,10 @@ static void put_constraints(struct writer *w, const char *matrix, const char *ve
 		own.value[own.count] = h.value[k];
 		own.count += place >= columns.first && place < columns.first + columns.count;
 	}
-	for (size_t k = 0; !w->failed && k < columns.count; k++)
-		values[k] = all[m->source[columns.first + k]];
+	for (size_t k = 0; !w->failed && k < columns.count; k++) {
+		const uint32_t source = m->source[columns.first + k];
+		values[k] = source == CCP_LEFT_OUT ? 0 : all[source];
+	}
 	put_matrix(w, matrix, ccp_rows(frame, CCP_GLOBAL_F), columns.count, &own, false);
 	put(w, "fclib_global/vectors", vector, CCP_HDF5_REAL, values, columns.count);
 	ccp_entries_free(&own);

@@ -4,7 +4,8 @@
 
 enum { MOST_ROUNDS = 32 };
 
-/* The bounds start from the last step's impulses, so a pile at rest takes one round. */
+/* The bounds start from the last step's impulses, so a pile at rest takes one round. Where loads
+ * are not unique the bounds can swing to and fro, and are then moved only half way. */
 bool ccp_solve_with_rolling(struct ccp_job *job, struct ccp_solution *solution,
                             struct ccp_outcome *outcome, struct ccp_error *err)
 {
@@ -17,6 +18,7 @@ bool ccp_solve_with_rolling(struct ccp_job *job, struct ccp_solution *solution,
 		ccp_site_run(job->site, CCP_KERNEL_bound_rolling, cones, &round.rows.posing);
 	int64_t iterations = 0;
 	bool settled = false;
+	double last_change = (double)INFINITY;
 	for (int k = 0; k < MOST_ROUNDS && !settled && (k == 0 || round.config.max_iter > 0); k++) {
 		if (!ccp_site_ok(job->site) || !ccp_solve_with_joints(&round, solution, outcome, err))
 			return false;
@@ -24,6 +26,9 @@ bool ccp_solve_with_rolling(struct ccp_job *job, struct ccp_solution *solution,
 			ccp_site_sum(job->site, CCP_KERNEL_bound_rolling, cones, &round.rows.posing);
 		const double slack = job->config.tol * round.problem.speed_unit;
 		settled = bounds.sum[0] <= slack * slack * (double)cones;
+		if (k > 1 && bounds.sum[0] > last_change / 2)
+			round.rows.posing.lag = 0.5;
+		last_change = bounds.sum[0];
 		iterations += outcome->iterations;
 		round.config.max_iter -= outcome->iterations;
 		round.config.cold = false;

@@ -205,6 +205,17 @@ bool ccp_system_pose(struct ccp_system *s, const struct ccp_frame *frame,
 	return true;
 }
 
+/* A rolling row's r comes from the spins, which a solve has since replaced. */
+static void pose_rolling(struct ccp_rows *rows, struct ccp_site *site)
+{
+	struct ccp_bodies *bodies = &rows->posing.v.bodies;
+	if (bodies->start_spin) {
+		bodies->spin = bodies->start_spin;
+		ccp_site_run(site, CCP_KERNEL_couple_contact, rows->problem.cones, &rows->posing);
+	}
+	ccp_site_run(site, CCP_KERNEL_bound_rolling, rows->problem.cones, &rows->posing);
+}
+
 bool ccp_system_of_frame(struct ccp_system *s, struct ccp_frame *frame, vec3 **impulse,
                          struct ccp_error *err)
 {
@@ -216,7 +227,7 @@ bool ccp_system_of_frame(struct ccp_system *s, struct ccp_frame *frame, vec3 **i
 	if (!ccp_is_imported(frame))
 		ccp_rows_pose(&rows, &site, false, ccp_get(frame, CCP_CONTACT_RESISTANCE) != NULL);
 	if (rows.posing.rolls)
-		ccp_site_run(&site, CCP_KERNEL_bound_rolling, rows.problem.cones, &rows.posing);
+		pose_rolling(&rows, &site);
 	if (ccp_site_ok(&site) && ccp_system_pose(s, frame, &rows.problem, err) && impulse) {
 		*impulse = ccp_pool_take(&s->pool, s->contacts, sizeof **impulse);
 		if (*impulse)

@@ -17,6 +17,7 @@ struct ccp_posing {
 	vec3 *normal, *r, *impulse;
 	double *friction;
 	bool rolls;
+	double lag; /* the share of a rolling row's old bounds that its new ones keep */
 };
 
 CCP_INLINE size_t rolling_row(const struct ccp_posing *k, size_t contact)
@@ -107,9 +108,9 @@ CCP_KERNEL(bound_rolling, ccp_posing)
 	const double upper = c->resistance[i].spinning * load;
 	const double change = (fabs(cap - coupling->cap) + fabs(upper - coupling->upper)) / mass;
 	totals->sum[0] += change * change;
-	coupling->cap = cap;
-	coupling->lower = -upper;
-	coupling->upper = upper;
+	coupling->cap = cap + k->lag * (coupling->cap - cap);
+	coupling->upper = upper + k->lag * (coupling->upper - upper);
+	coupling->lower = -coupling->upper;
 }
 
 /* Over the contacts and the joints' rows. */
