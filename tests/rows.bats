@@ -54,15 +54,15 @@ load physics
 		from frames import save
 		from rows import *
 		from sets import *
-		assembled = rolling_pair()
-		for model in "coulomb", "ccp", "prism":
+		for model, resistance in ("coulomb", 0.1), ("prism", 0.1), ("ccp", 0.3):
+		    assembled = rolling_pair(resistance)
 		    for solver in takers(model):
 		        rows = check(assembled, model, f"-s {solver}")
 		used = norm(rows.impulse.reshape(-1, 3)[-rows.cones :, 1:], axis=1) / rows.limits[-rows.cones :, 2].clip(1e-9)
 		assert (abs(used - 1) < 1e-4).any() and ((used > 0.01) & (used < 0.9)).any(), used
 		save("rolling.ccp", assembled)
 	END
-	refused 2 'amg .* rolling friction' ccp-solve -s amg --model box -i rolling.ccp
+	refused 2 'cannot take rolling friction' ccp-solve -s amg --model box -i rolling.ccp
 	refused 1 'no rolling or spinning friction' ccp-export -o out.hdf5 rolling.ccp
 }
 
@@ -143,8 +143,9 @@ load physics
 		places = [[0, 0, RADIUS], [0, 0, 0.4], [0, 0, 0.6]]
 		frame = mechanism(places, [joint("fixed", "b0", "b1", [0, 0, 0.25])], floor=True, stir=0)
 		frame.tables["bodies"]["mass"][2] *= 1e6
-		solved = pipe("ccp-assemble --push-out 0 | ccp-solve --model frictionless --strict --tol 1e-6 --max-iter 3000", frame)
-		near(bodies(solved).velocity[:, 2], 0, 1e-6)
+		step = "ccp-assemble --push-out 0 | ccp-solve --model frictionless --tol 1e-6 --max-iter 3000"
+		near(bodies(pipe(f"{step} --strict", frame)).velocity[:, 2], 0, 1e-6)
+		assert not outcome(pipe(f"{step} --linear cg 2> /dev/null", frame)).converged
 	END
 }
 

@@ -72,10 +72,10 @@ def train(**motor):
     return mechanism(places, joints, floor=True)
 
 
-def rolling_pair():
+def rolling_pair(resistance=0.1):
     places = [[0, 0, RADIUS], [2 * RADIUS, 0, RADIUS], [1, 0, RADIUS], [2, 0, RADIUS]]
     joints = [joint("spherical", "b1", "b2", [0.6, 0, RADIUS])]
-    return mechanism(places, joints, 3, True, rolling_friction=0.1, spinning_friction=0.1)
+    return mechanism(places, joints, 3, True, rolling_friction=resistance, spinning_friction=0.1)
 
 
 class Rows:
@@ -166,7 +166,7 @@ def check(assembled, model, options):
     gain = np.hstack([gain, RADIUS * (after.angular_velocity - before.angular_velocity)])
     near(gain, rows.motion(rows.impulse), 1e-9, what)
     if not rows.law.coupled:
-        key = (model, rows.r.tobytes(), rows.limits.round(9).tobytes())
+        key = (model, rows.r.tobytes(), rows.limits.clip(-1e9, 1e9).round(9).tobytes())
         if key not in LEAST:
             LEAST[key] = rows.motion(minimiser(rows, 1e-10))
         near(gain, LEAST[key], 1e-5, what)
