@@ -26,7 +26,7 @@ CCP_INLINE struct face face_of(const struct friction_set *set, vec3 impulse)
 	f.bearing = bearing_of(s, impulse);
 	f.size = set_size(set, impulse.x);
 	f.holds = impulse.x <= set->lower + FACE_SLACK * fabs(set->lower) ? FACE_OPEN : 0;
-	if (impulse.x >= set->upper - FACE_SLACK * fabs(set->upper))
+	if (is_bound(set->upper) && impulse.x >= set->upper - FACE_SLACK * fabs(set->upper))
 		f.holds |= FACE_FULL;
 	f.apex = impulse.x <= 0 && slope > 0;
 	f.pinned = !(f.size > 0);

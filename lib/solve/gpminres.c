@@ -52,6 +52,13 @@ static void start_subproblem(struct ccp_work *work, struct ccp_gpminres *s)
 	precondition(work, s->z, s->residual);
 }
 
+/* MINRES runs away along the null space of a face that has no minimum. A set's boundary cuts that
+ * short, but nothing does in a joint's free unknowns. */
+static bool runs_away(struct ccp_algebra *a, struct ccp_vector *p, double curvature)
+{
+	return a->system->limits && !(curvature > ccp_least_curvature(a, p));
+}
+
 /* Returns the fall of the subproblem's objective. */
 static double minres_step(struct ccp_work *work, struct ccp_gpminres *s)
 {
@@ -66,10 +73,10 @@ static double minres_step(struct ccp_work *work, struct ccp_gpminres *s)
 	ccp_combine(a, s->ap, 1, s->az, beta, s->ap);
 	precondition(work, s->scratch, s->ap);
 	const double alpha = z_az / ccp_dot(a, s->ap, s->scratch);
-	if (!(alpha > 0 && isfinite(alpha)))
+	const double curvature = ccp_dot(a, s->p, s->ap);
+	if (!(alpha > 0 && isfinite(alpha)) || runs_away(a, s->p, curvature))
 		return 0;
-	const double fall =
-		alpha * (ccp_dot(a, s->residual, s->p) - alpha * ccp_dot(a, s->p, s->ap) / 2);
+	const double fall = alpha * (ccp_dot(a, s->residual, s->p) - alpha * curvature / 2);
 	ccp_accumulate(a, s->w, alpha, s->p);
 	ccp_accumulate(a, s->residual, -alpha, s->ap);
 	ccp_accumulate(a, s->z, -alpha, s->scratch);

@@ -86,7 +86,7 @@ static void note_evidence(struct ccp_run *run, const struct ccp_measure *m)
 	const double beyond_rounding = 1e-3;
 	const bool has_limits = run->job->problem.contacts > run->job->problem.cones;
 	const double work = has_limits ? real_max(m->work, m->complementarity - m->energy) : m->work;
-	if (work < 0 && isfinite(work) && isfinite(m->energy))
+	if (work < -1e-9 * fabs(m->work) && isfinite(work) && isfinite(m->energy))
 		run->least_speed =
 			real_max(-work / sqrt(fabs(m->energy) * run->scales.total_mass), run->least_speed);
 	run->indefinite |= m->energy < -beyond_rounding * fabs(m->work);

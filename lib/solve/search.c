@@ -18,11 +18,15 @@ struct ccp_search ccp_search_new(struct ccp_algebra *a)
 	return s;
 }
 
+double ccp_least_curvature(struct ccp_algebra *a, struct ccp_vector *p)
+{
+	return ccp_dot(a, p, p) / (LONGEST_STEP * a->problem->mass_unit);
+}
+
 double ccp_exact_step(struct ccp_algebra *a, double fall, struct ccp_vector *p,
                       struct ccp_vector *np)
 {
-	const double least_curvature = ccp_dot(a, p, p) / (LONGEST_STEP * a->problem->mass_unit);
-	const double curvature = real_max(ccp_dot(a, p, np), least_curvature);
+	const double curvature = real_max(ccp_dot(a, p, np), ccp_least_curvature(a, p));
 	return curvature > 0 ? fall / curvature : 0;
 }
 

@@ -11,6 +11,9 @@ struct ccp_search {
 
 struct ccp_search ccp_search_new(struct ccp_algebra *a);
 
+/* Below this, pᵀNp counts as none. */
+double ccp_least_curvature(struct ccp_algebra *a, struct ccp_vector *p);
+
 /* The step that is best along p, whose product with N is np, if nothing is in the way. `fall` is
  * −gradient · p. */
 double ccp_exact_step(struct ccp_algebra *a, double fall, struct ccp_vector *p,

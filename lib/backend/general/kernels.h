@@ -21,9 +21,14 @@ CCP_INLINE mat3 *mats(struct ccp_diagonal *diagonal)
 	CCP_INLINE void kernel_##name(const struct ccp_pass *p, size_t i,                              \
 	                              __attribute__((unused)) struct ccp_totals *totals)
 
+CCP_INLINE bool has_limits(const struct ccp_pass *p, size_t i)
+{
+	return p->sets.limits && i >= p->sets.cones;
+}
+
 CCP_INLINE struct friction_set set_at(const struct ccp_pass *p, size_t i)
 {
-	if (__builtin_expect(i >= p->sets.cones, 0))
+	if (has_limits(p, i))
 		return set_of_limits(CELLS(struct row_limits, p->sets.limits)[i - p->sets.cones]);
 	return set_of_contact(p->sets.law, CELLS(double, p->sets.friction)[i],
 	                      p->sets.law.kind == FRICTION_FIXED ? CELLS(double, p->sets.bound)[i] : 0);
@@ -206,8 +211,8 @@ KERNEL(sweep_exactly)
 	                   mat_diagonal(weight.normal, weight.tangent, weight.tangent), 1e-10),
 		0.5 / p->alpha);
 	const vec3 rest = vec_sub(velocity_in_sweep(p, c), mat_apply(block, vecs(p->out)[c]));
-	const vec3 to = c < p->sets.cones ? solve_one_contact(&set, &block, rest)
-	                                  : solve_limited_row(&set, &block, rest);
+	const vec3 to = has_limits(p, c) ? solve_limited_row(&set, &block, rest)
+	                                 : solve_one_contact(&set, &block, rest);
 	load_nodes(p, c, move_toward(p, c, to, totals));
 }
 
