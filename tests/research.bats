@@ -1,6 +1,7 @@
 # Comparing solvers, repeating the papers, and a solver of the user's own.
 
 load helpers
+load physics
 
 @test "compare-solvers gives a table and a plot, keeps labels as text, and reports a failure" {
 	ccp-init packing count=30 | ccp-run -n 150 > 'a bed.ccp'
@@ -56,5 +57,10 @@ load helpers
 	done
 	"$ROOT/pipelines/compare-solvers" bed.ccp ./own-solver -- --model coulomb --tol 1e-4 > table.csv
 	[[ $(column converged < table.csv) == 1 ]]
+	physics <<-'END'
+		from rows import *
+		assembled = train(speed=-3, max_torque=0.3)
+		near(Rows(assembled, pipe(f"./own-solver {EXACT}", assembled), "coulomb").natural_error(1), 0, 1e-6)
+	END
 	refused 2 'only its own solver' ./own-solver -s pgs -i bed.ccp
 }
