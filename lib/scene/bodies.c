@@ -9,11 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-struct entries {
-	struct ccp_entry *list;
-	size_t count;
-};
-
 static double volume_of(const struct ccp_reading *r, int32_t shape_row, double radius)
 {
 	if (shape_row < 0)
@@ -75,7 +70,7 @@ static quat random_turn(struct ccp_random *random)
 	}
 }
 
-static void turn_fills(struct ccp_reading *r, const struct entries *entries)
+static void turn_fills(struct ccp_reading *r, const struct ccp_entries *entries)
 {
 	quat *orientation = ccp_bodies_of(r->frame).orientation;
 	const int64_t *seed = ccp_get(r->frame, CCP_WORLD_SEED);
@@ -89,13 +84,13 @@ static void turn_fills(struct ccp_reading *r, const struct entries *entries)
 	}
 }
 
-static bool store_bodies(struct ccp_reading *r, const struct entries *entries, size_t rows)
+static bool store_bodies(struct ccp_reading *r, const struct ccp_entries *entries, size_t rows)
 {
 	if (!ccp_table_create(r->frame, CCP_BODIES, rows, r->err))
 		return false;
 	for (size_t i = 0; i < entries->count; i++)
 		if (entries->list[i].shape_row >= 0 && entries->list[i].rows > 0 &&
-		    !ccp_shape_rows(r, CCP_BODY_SHAPE_ROW, rows))
+		    !ccp_optional_rows(r, CCP_BODY_SHAPE_ROW, rows))
 			return false;
 	const struct ccp_bodies bodies = ccp_bodies_of(r->frame);
 	for (size_t i = 0; i < entries->count; i++) {
@@ -125,7 +120,7 @@ static int by_id(const void *first, const void *second)
 	return (a->row > b->row) - (a->row < b->row);
 }
 
-static bool check_ids_differ(struct ccp_reading *r, const struct entries *entries,
+static bool check_ids_differ(struct ccp_reading *r, const struct ccp_entries *entries,
                              const struct taken_id *taken, size_t count)
 {
 	for (size_t i = 1; i < count; i++) {
@@ -142,7 +137,7 @@ static bool check_ids_differ(struct ccp_reading *r, const struct entries *entrie
 }
 
 /* Bodies without an id take, in order, the lowest that no file has used. */
-static bool number_bodies(struct ccp_reading *r, const struct entries *entries)
+static bool number_bodies(struct ccp_reading *r, const struct ccp_entries *entries)
 {
 	const struct ccp_bodies bodies = ccp_bodies_of(r->frame);
 	struct taken_id *taken = ccp_alloc(bodies.count, sizeof *taken);
@@ -166,7 +161,7 @@ static bool number_bodies(struct ccp_reading *r, const struct entries *entries)
 	return distinct;
 }
 
-static bool place_fills(struct ccp_reading *r, const struct entries *entries)
+static bool place_fills(struct ccp_reading *r, const struct ccp_entries *entries)
 {
 	struct ccp_fill **fills = ccp_alloc(entries->count, sizeof(struct ccp_fill *));
 	if (!fills)
@@ -187,14 +182,11 @@ static bool place_fills(struct ccp_reading *r, const struct entries *entries)
 	return placed;
 }
 
-static bool read_entries(struct ccp_reading *r, const struct ccp_yaml *node,
-                         const struct entries *entries)
+static bool store_entries(struct ccp_reading *r, const struct ccp_entries *entries)
 {
 	size_t rows = 0;
 	for (size_t i = 0; i < entries->count; i++) {
 		struct ccp_entry *entry = &entries->list[i];
-		if (!ccp_entry_read(r, node->items[i], entry))
-			return false;
 		if (entry->rows > CCP_MOST_ROWS - rows)
 			return CCP_REFUSE(r, entry->node, "one process holds at most %zu bodies",
 			                  CCP_MOST_ROWS);
@@ -202,20 +194,15 @@ static bool read_entries(struct ccp_reading *r, const struct ccp_yaml *node,
 		rows += entry->rows;
 	}
 	return store_bodies(r, entries, rows) && number_bodies(r, entries) &&
-	       ccp_store_own_columns(r, entries->list, entries->count) &&
+	       ccp_store_loads(r, entries) && ccp_store_own_columns(r, entries->list, entries->count) &&
 	       ccp_shapes_store(r->frame, r->shapes, r->shape_count, r->err) &&
 	       ccp_check_units(r, entries->list, entries->count) && place_fills(r, entries);
 }
 
-bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *node)
+bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *root)
 {
-	if (!ccp_check_list(r, node, "bodies"))
-		return false;
-	struct entries entries = {.count = node ? node->count : 0};
-	entries.list = calloc(entries.count + 1, sizeof *entries.list);
-	if (!entries.list)
-		return CCP_FAIL_MEMORY(r->err);
-	const bool read = read_entries(r, node, &entries);
+	struct ccp_entries entries = {0};
+	const bool read = ccp_entries_read(r, root, &entries) && store_entries(r, &entries);
 	for (size_t i = 0; i < entries.count; i++)
 		ccp_entry_free(&entries.list[i]);
 	free(entries.list);

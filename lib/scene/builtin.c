@@ -33,7 +33,7 @@ bool ccp_builtin_list(struct ccp_sink *sink, struct ccp_error *err)
 	for (size_t i = 0; i < CCP_COUNT(scenes); i++) {
 		const char *summary = (const char *)scenes[i].text;
 		summary += strspn(summary, "# ");
-		if (!ccp_sink_print(sink, err, "%-12s %.*s\n", scenes[i].name, (int)strcspn(summary, "\n"),
+		if (!ccp_sink_print(sink, err, "%-15s %.*s\n", scenes[i].name, (int)strcspn(summary, "\n"),
 		                    summary))
 			return false;
 	}

@@ -13,7 +13,8 @@ struct ccp_yaml {
 	size_t count; /* a map's items are key, value, key, value */
 	struct ccp_yaml **items;
 	struct ccp_yaml *older; /* in the document's chain of every node */
-	double number;          /* NaN until the scalar is evaluated, which then happens only once */
+	double number;          /* NaN until the scalar is evaluated outside every copy */
+	size_t shapes;          /* one more than the row of shapes last made of it */
 	char text[];
 };
 

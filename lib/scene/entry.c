@@ -1,6 +1,7 @@
 #include "scene/entry.h"
 
 #include "formats/csv_read.h"
+#include "scene/finder.h"
 #include "scene/shapes.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 static const struct ccp_keys body_keys = {
 	.known = (const char *const[]){"name", "material", CCP_SHAPE_KEYS, "position", "orientation",
                                    "velocity", "angular_velocity", "mass", "fill", "count", "file",
-                                   NULL},
+                                   "force", "torque", "force_point", "repeat", "assembly", NULL},
 };
 
 static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
@@ -19,6 +20,8 @@ static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
 	const bool count = ccp_yaml_get(map, "count");
 	if (fill + file + (ccp_yaml_get(map, "position") != NULL) > 1)
 		return CCP_REFUSE(r, map, "a body takes only one of position, fill and file");
+	if ((fill || file) && r->scope->parent)
+		return CCP_REFUSE(r, map, "a fill or a file cannot be repeated, or be in an assembly");
 	return fill == count ||
 	       CCP_REFUSE(r, map, "%s", fill ? "fill needs 'count'" : "count needs 'fill'");
 }
@@ -93,6 +96,23 @@ static bool read_file(struct ccp_reading *r, const struct ccp_yaml *map, struct 
 	return true;
 }
 
+/* A repeated body is named as its copy is. */
+static bool move_into_copy(struct ccp_reading *r, struct ccp_entry *entry)
+{
+	struct ccp_body_values *v = &entry->values;
+	const struct ccp_pose pose = ccp_pose_within(
+		&r->scope->pose, (struct ccp_pose){v->position, v->orientation, v->velocity, v->spin});
+	v->position = pose.position;
+	v->orientation = pose.orientation;
+	v->velocity = pose.velocity;
+	v->spin = pose.spin;
+	ccp_full_name full;
+	if (!ccp_name_in_scope(r, entry->node, r->scope->repeated ? "" : v->name, full))
+		return false;
+	v->name = entry->full_name = strndup(full, strlen(full) - r->scope->repeated);
+	return v->name || CCP_FAIL_MEMORY(r->err);
+}
+
 bool ccp_entry_read(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry)
 {
 	entry->node = map;
@@ -102,7 +122,8 @@ bool ccp_entry_read(struct ccp_reading *r, const struct ccp_yaml *map, struct cc
 		return CCP_REFUSE(r, ccp_yaml_get(map, "motor"),
 		                  "a motor needs a joint: put it in an entry of joints, not in a body");
 	if (!ccp_check_keys(r, map, "a body", &body_keys) || !check_kind(r, map) ||
-	    !read_values(r, map, &entry->values) || !read_shape(r, map, entry))
+	    !read_values(r, map, &entry->values) || !read_shape(r, map, entry) ||
+	    (r->scope->parent && !move_into_copy(r, entry)) || !ccp_read_load(r, entry))
 		return false;
 	if (ccp_yaml_get(map, "fill"))
 		return read_fill(r, map, entry);
@@ -117,6 +138,7 @@ void ccp_entry_free(struct ccp_entry *entry)
 	}
 	free(entry->file);
 	free(entry->fill);
+	free(entry->full_name);
 }
 
 static double real_or(const struct ccp_body_table *table, size_t row, enum ccp_body_column meaning,

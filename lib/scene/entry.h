@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/body_table.h"
+#include "frame/joints.h"
 #include "scene/reading.h"
 #include "space/place.h"
 
@@ -27,7 +28,24 @@ struct ccp_entry {
 	size_t first, rows;            /* in the frame */
 	struct ccp_fill *fill;
 	struct ccp_body_file *file;
+	char *full_name; /* in a copy: what the values' name points to */
+	struct ccp_driven force, torque;
+	vec3 force_point; /* in the body's axes, from its centre of mass */
 };
+
+/* Start from zeros. */
+struct ccp_entries {
+	struct ccp_entry *list;
+	size_t count, capacity;
+};
+
+/* Reads a scene's `bodies`, with an entry for each body of each copy. */
+bool ccp_entries_read(struct ccp_reading *r, const struct ccp_yaml *root,
+                      struct ccp_entries *entries);
+
+/* Reads the keys `force`, `torque` and `force_point`, once the body's pose is known. */
+bool ccp_read_load(struct ccp_reading *r, struct ccp_entry *entry);
+bool ccp_store_loads(struct ccp_reading *r, const struct ccp_entries *entries);
 
 /* Start from zeros, and free the entry even if reading fails. Leaves `first` to the caller. */
 bool ccp_entry_read(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry);

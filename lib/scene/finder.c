@@ -58,9 +58,26 @@ static void refuse_unknown(struct ccp_reading *r, const struct ccp_finder *finde
 	free(known);
 }
 
+/* What follows `word` in a name such as "next" or "next.shoe"; else NULL. */
+static const char *after(const char *word, const char *name)
+{
+	const size_t length = strlen(word);
+	const bool starts = strncmp(name, word, length) == 0 && (!name[length] || name[length] == '.');
+	return starts ? name + length : NULL;
+}
+
 static void spell(const struct ccp_scope *scope, const char *name, ccp_full_name full)
 {
-	snprintf(full, sizeof(ccp_full_name), "%s%s", scope->prefix, name);
+	const char *in_next = scope->next ? after("next", name) : NULL;
+	const char *rest = in_next || !scope->repeated ? in_next : after("this", name);
+	const char *prefix = in_next ? scope->next->prefix : scope->prefix;
+	snprintf(full, sizeof(ccp_full_name), "%.*s%s", (int)strlen(prefix) - (rest != NULL), prefix,
+	         rest ? rest : name);
+}
+
+bool ccp_names_next(const struct ccp_yaml *node)
+{
+	return after("next", node->text);
 }
 
 int32_t ccp_find_named(struct ccp_reading *r, const struct ccp_finder *finder,

@@ -22,6 +22,9 @@ bool ccp_finder_make(struct ccp_reading *r, const char *kind, const int32_t *nam
 
 bool ccp_finder_has(const struct ccp_reading *r, const struct ccp_finder *finder, const char *name);
 
+/* Whether it is `next`, or a body within it. */
+bool ccp_names_next(const struct ccp_yaml *node);
+
 /* Looks in the scope, and then in those around it. -1 with an error unless exactly one is meant. */
 int32_t ccp_find_named(struct ccp_reading *r, const struct ccp_finder *finder,
                        const struct ccp_yaml *node);

@@ -184,12 +184,22 @@ static size_t length_of(const struct ccp_yaml *list)
 	return list ? list->count : 0;
 }
 
+/* The last copy of an open repeat has none to link to. */
+static bool applies(const struct ccp_scope *scope, size_t place)
+{
+	const struct ccp_yaml *bodies = ccp_yaml_get(scope->joints->items[place], "bodies");
+	for (size_t k = 0; scope->repeated && !scope->next && k < length_of(bodies); k++)
+		if (ccp_names_next(bodies->items[k]))
+			return false;
+	return true;
+}
+
 static bool read_all_joints(struct ccp_reading *r, const struct assembling *as)
 {
 	size_t row = 0;
 	for (r->scope = &r->scene; r->scope; r->scope = r->scope->later)
 		for (size_t place = 0; place < length_of(r->scope->joints); place++)
-			if (!read_joint(r, as, place, row++))
+			if (applies(r->scope, place) && !read_joint(r, as, place, row++))
 				return false;
 	return true;
 }
@@ -217,7 +227,8 @@ bool ccp_read_joints(struct ccp_reading *r)
 		if (!ccp_check_list(r, scope->joints, "joints") ||
 		    !ccp_check_list(r, scope->motors, "motors"))
 			return false;
-		count += length_of(scope->joints);
+		for (size_t place = 0; place < length_of(scope->joints); place++)
+			count += applies(scope, place);
 	}
 	if (count > 0 && !ccp_table_create(r->frame, CCP_JOINTS, count, r->err))
 		return false;

@@ -12,7 +12,7 @@ enum { LONGEST_CHAIN = 64 };
 struct ccp_param {
 	struct ccp_yaml *node;
 	const char *override;
-	double value; /* of the override; NaN until it is evaluated */
+	double value; /* of an override, or in a copy; NaN until it is evaluated */
 	bool pending;
 };
 
@@ -36,7 +36,7 @@ static bool evaluate_param(struct ccp_params *params, size_t index, double *valu
                            struct ccp_error *err)
 {
 	struct ccp_param *param = &params->list[index];
-	double *known = param->override ? &param->value : &param->node->number;
+	double *known = param->override || params->outer ? &param->value : &param->node->number;
 	if (param->pending)
 		return CCP_FAIL(err, "'%s' depends on itself", params->names.texts[index]);
 	if (isnan(*known)) {
@@ -56,11 +56,22 @@ static bool evaluate_param(struct ccp_params *params, size_t index, double *valu
 	return true;
 }
 
+static bool is_given(const struct ccp_given *given, const char *name, double *value)
+{
+	if (!given->name || strcmp(given->name, name) != 0)
+		return false;
+	*value = given->value;
+	return true;
+}
+
 bool ccp_params_look_up(void *context, const char *name, double *value, struct ccp_error *err)
 {
 	struct ccp_params *params = context;
 	const int32_t index = ccp_names_find(&params->names, name);
-	return index >= 0 && evaluate_param(params, (size_t)index, value, err);
+	if (index >= 0)
+		return evaluate_param(params, (size_t)index, value, err);
+	return is_given(&params->index, name, value) || is_given(&params->chord, name, value) ||
+	       (params->outer && ccp_params_look_up(params->outer, name, value, err));
 }
 
 bool ccp_params_evaluate(struct ccp_params *params, const char *text, double *value,
@@ -104,8 +115,8 @@ static bool apply_override(struct ccp_params *params, const char *word, struct c
 	return index >= 0;
 }
 
-bool ccp_params_read(struct ccp_params *params, const char *file, const struct ccp_yaml *map,
-                     char *const *overrides, size_t override_count, struct ccp_error *err)
+bool ccp_params_declare(struct ccp_params *params, const char *file, const struct ccp_yaml *map,
+                        struct ccp_error *err)
 {
 	const size_t count = map ? map->count / 2 : 0;
 	params->file = file;
@@ -119,14 +130,34 @@ bool ccp_params_read(struct ccp_params *params, const char *file, const struct c
 			return false;
 		}
 	}
-	for (size_t i = 0; i < override_count; i++)
-		if (!apply_override(params, overrides[i], err))
-			return false;
+	return true;
+}
+
+void ccp_params_set(struct ccp_params *params, const char *name, double value)
+{
+	const int32_t index = ccp_names_find(&params->names, name);
+	if (index >= 0)
+		params->list[index].value = value;
+}
+
+bool ccp_params_settle(struct ccp_params *params, struct ccp_error *err)
+{
 	double value = 0;
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < params->names.count; i++)
 		if (!evaluate_param(params, i, &value, err))
 			return false;
 	return true;
+}
+
+bool ccp_params_read(struct ccp_params *params, const char *file, const struct ccp_yaml *map,
+                     char *const *overrides, size_t override_count, struct ccp_error *err)
+{
+	if (!ccp_params_declare(params, file, map, err))
+		return false;
+	for (size_t i = 0; i < override_count; i++)
+		if (!apply_override(params, overrides[i], err))
+			return false;
+	return ccp_params_settle(params, err);
 }
 
 void ccp_params_free(struct ccp_params *params)

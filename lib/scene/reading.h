@@ -15,11 +15,21 @@ struct ccp_material_pair {
 	struct ccp_surface surface;
 };
 
+/* The arithmetic that something was made from. */
+struct ccp_trace {
+	struct ccp_traced {
+		const char *text;
+		double value;
+	} * list;
+	size_t count, capacity;
+};
+
 struct ccp_reading {
 	const char *file;      /* for messages */
 	const char *directory; /* put before a relative path */
 	struct ccp_scope scene;
 	struct ccp_scope *scope; /* in which values are being read */
+	struct ccp_trace *trace; /* if not NULL, notes each number that is read */
 	struct ccp_names functions;
 	struct ccp_names names; /* become the frame's */
 	struct ccp_names material_names;
@@ -84,6 +94,9 @@ bool ccp_read_vector(struct ccp_reading *r, const struct ccp_yaml *node, const c
 bool ccp_read_box(struct ccp_reading *r, const struct ccp_yaml *map, const char *what, vec3 *min,
                   vec3 *max);
 
+/* Whether it all comes out the same in the scope at hand. */
+bool ccp_trace_holds(struct ccp_reading *r, const struct ccp_trace *trace);
+
 /* False for zeros. What is already of unit length to rounding keeps its bits. */
 bool ccp_make_unit(quat *q);
 
@@ -92,9 +105,13 @@ bool ccp_read_settings(struct ccp_reading *r, const struct ccp_yaml *root);
 bool ccp_read_materials(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_read_pairs(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_read_walls(struct ccp_reading *r, const struct ccp_yaml *node);
-bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *node);
+bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *root);
 bool ccp_read_joints(struct ccp_reading *r);
 bool ccp_store_materials(struct ccp_reading *r);
+
+/* A column that gives each wall or body a row of another table. It is made, and filled with -1, at
+ * the first call. NULL with an error. */
+int32_t *ccp_optional_rows(struct ccp_reading *r, enum ccp_field field, size_t rows);
 
 /* The row of a material; -1 with an error, which gives no line, if there is none. A NULL name asks
  * for the default. */

@@ -12,9 +12,9 @@
 #include <unistd.h>
 
 static const struct ccp_keys scene_keys = {
-	.known =
-		(const char *const[]){"params", "time_step", "gravity", "model", "seed", "solver",
-                              "materials", "pairs", "walls", "bodies", "joints", "motors", NULL},
+	.known = (const char *const[]){"params", "time_step", "gravity", "model", "seed", "solver",
+                                   "materials", "pairs", "walls", "assemblies", "bodies", "joints",
+                                   "motors", NULL},
 	.required = (const char *const[]){"time_step", NULL},
 	.only_zero = (const char *const[]){"periodic", "inlets", "outlets", NULL},
 };
@@ -56,10 +56,10 @@ static bool read_scene(struct ccp_reading *r, const struct ccp_yaml *root, char 
 	       ccp_check_keys(r, root, "the scene", &scene_keys) && read_world(r, root) &&
 	       ccp_read_settings(r, root) && ccp_read_materials(r, ccp_yaml_get(root, "materials")) &&
 	       ccp_read_pairs(r, ccp_yaml_get(root, "pairs")) &&
-	       ccp_read_walls(r, ccp_yaml_get(root, "walls")) &&
-	       ccp_read_bodies(r, ccp_yaml_get(root, "bodies")) && ccp_store_materials(r) &&
-	       ccp_read_joints(r) && ccp_store_functions(r) && store_names(r) &&
-	       ccp_frame_check(r->frame, r->err) && ccp_check_finite(r->frame, r->err);
+	       ccp_read_walls(r, ccp_yaml_get(root, "walls")) && ccp_read_bodies(r, root) &&
+	       ccp_store_materials(r) && ccp_read_joints(r) && ccp_store_functions(r) &&
+	       store_names(r) && ccp_frame_check(r->frame, r->err) &&
+	       ccp_check_finite(r->frame, r->err);
 }
 
 /* A scene that arrives through a descriptor has no folder of its own. */
@@ -100,14 +100,16 @@ bool ccp_scene_load(struct ccp_frame *frame, const char *scene, char *const *ove
 	const bool loaded = ((text && directory) || CCP_FAIL_MEMORY(err)) &&
 	                    ccp_document_parse(&document, r.file, text, err) &&
 	                    read_scene(&r, document.root, overrides, override_count);
-	ccp_params_free(&r.scene.params);
+	ccp_scopes_free(&r.scene);
 	ccp_names_free(&r.functions);
 	ccp_names_free(&r.names);
 	ccp_names_free(&r.material_names);
 	free(r.materials);
 	free(r.pairs);
-	for (size_t row = 0; row < r.shape_count; row++)
+	for (size_t row = 0; row < r.shape_count; row++) {
 		ccp_shape_free(&r.shapes[row]);
+		free(r.shape_sources[row].trace.list);
+	}
 	free(r.shapes);
 	free(r.shape_sources);
 	ccp_document_free(&document);

@@ -163,24 +163,28 @@ static bool are_equal(const struct ccp_yaml *a, const struct ccp_yaml *b)
 	return equal;
 }
 
-static int32_t find_equal(const struct ccp_reading *r, const struct ccp_shape_source *source)
+static bool is_made_of(struct ccp_reading *r, size_t row, const struct ccp_shape_source *source)
 {
-	for (size_t row = r->shape_count; row-- > 0 && r->shape_count - row <= REMEMBERED;) {
-		const struct ccp_shape_source *old = &r->shape_sources[row];
-		if (old->of_wall == source->of_wall && strcmp(old->key, source->key) == 0 &&
-		    are_equal(old->node, source->node))
+	const struct ccp_shape_source *old = &r->shape_sources[row];
+	return old->of_wall == source->of_wall && strcmp(old->key, source->key) == 0 &&
+	       are_equal(old->node, source->node) &&
+	       (!(old->in_copy || source->in_copy) || ccp_trace_holds(r, &old->trace));
+}
+
+static int32_t find_equal(struct ccp_reading *r, const struct ccp_shape_source *source)
+{
+	const size_t latest = source->node->shapes;
+	if (source->in_copy && latest > 0 && is_made_of(r, latest - 1, source))
+		return (int32_t)(latest - 1);
+	for (size_t row = r->shape_count; row-- > 0 && r->shape_count - row <= REMEMBERED;)
+		if (is_made_of(r, row, source))
 			return (int32_t)row;
-	}
 	return -1;
 }
 
-int32_t ccp_read_shape(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
-                       bool of_wall)
+static int32_t make_shape(struct ccp_reading *r, const struct ccp_yaml *map,
+                          struct ccp_shape_source source)
 {
-	struct ccp_shape_source source = {key, ccp_yaml_get(map, key), of_wall};
-	const int32_t old = find_equal(r, &source);
-	if (old >= 0)
-		return old;
 	const size_t row = r->shape_count;
 	if (!ccp_reserve(&r->shapes, &r->shape_capacity, row + 1, sizeof *r->shapes) ||
 	    !ccp_reserve(&r->shape_sources, &r->source_capacity, row + 1, sizeof source)) {
@@ -188,16 +192,33 @@ int32_t ccp_read_shape(struct ccp_reading *r, const struct ccp_yaml *map, const 
 		return -1;
 	}
 	struct ccp_shape *shape = &r->shapes[r->shape_count++];
+	struct ccp_shape_source *kept = &r->shape_sources[row];
 	*shape = (struct ccp_shape){0};
-	if (!(of_wall && strcmp(key, "mesh") == 0 ? ccp_read_wall_mesh(r, source.node, &source, shape)
-	                                          : read_solid(r, map, key, 0, &source, shape)))
+	*kept = source;
+	r->trace = &kept->trace;
+	const bool read = source.of_wall && strcmp(source.key, "mesh") == 0
+	                      ? ccp_read_wall_mesh(r, source.node, kept, shape)
+	                      : read_solid(r, map, source.key, 0, kept, shape);
+	r->trace = NULL;
+	if (!read)
 		return -1;
-	ccp_shape_finish(shape, of_wall ? vec_of(0, 0, 0) : shape->mass.centre);
-	r->shape_sources[row] = source;
+	ccp_shape_finish(shape, source.of_wall ? vec_of(0, 0, 0) : shape->mass.centre);
 	return (int32_t)row;
 }
 
-int32_t *ccp_shape_rows(struct ccp_reading *r, enum ccp_field field, size_t rows)
+int32_t ccp_read_shape(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
+                       bool of_wall)
+{
+	struct ccp_yaml *node = ccp_yaml_get(map, key);
+	const struct ccp_shape_source source = {key, node, of_wall, .in_copy = r->scope->parent};
+	const int32_t old = find_equal(r, &source);
+	const int32_t row = old >= 0 ? old : make_shape(r, map, source);
+	if (row >= 0)
+		node->shapes = (size_t)row + 1;
+	return row;
+}
+
+int32_t *ccp_optional_rows(struct ccp_reading *r, enum ccp_field field, size_t rows)
 {
 	if (ccp_get(r->frame, field))
 		return ccp_get(r->frame, field);

@@ -14,6 +14,8 @@ struct ccp_shape_source {
 	bool of_wall;
 	const struct ccp_yaml *file; /* the name of the largest mesh file in it, or NULL */
 	double file_size;            /* the diagonal of that mesh, once scaled */
+	bool in_copy;
+	struct ccp_trace trace;
 };
 
 /* Which of `keys` the map has, or NULL. Two are an error. */
@@ -23,10 +25,6 @@ bool ccp_shape_key(struct ccp_reading *r, const struct ccp_yaml *map, const char
 /* The row of the shape under that key, or -1 with an error. A body's is centred on its mass. */
 int32_t ccp_read_shape(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                        bool of_wall);
-
-/* The column of walls or bodies, which is made and filled with -1 at the first call. NULL with an
- * error. */
-int32_t *ccp_shape_rows(struct ccp_reading *r, enum ccp_field field, size_t rows);
 
 /* Each reads `node` into an empty shape. */
 typedef bool ccp_shape_reader(struct ccp_reading *r, const struct ccp_yaml *node,

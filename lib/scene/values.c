@@ -1,4 +1,5 @@
 /* Numbers, vectors and texts from a scene's tree. */
+#include "base/memory.h"
 #include "base/text.h"
 #include "formats/body_table.h"
 #include "scene/reading.h"
@@ -6,17 +7,44 @@
 #include <stdio.h>
 #include <string.h>
 
+static bool has_name(const char *text)
+{
+	return text[strspn(text, "0123456789.+- ")] != '\0';
+}
+
+static bool note(struct ccp_reading *r, const char *text, double value)
+{
+	struct ccp_trace *trace = r->trace;
+	if (!ccp_reserve(&trace->list, &trace->capacity, trace->count + 1, sizeof *trace->list))
+		return CCP_FAIL_MEMORY(r->err);
+	trace->list[trace->count++] = (struct ccp_traced){text, value};
+	return true;
+}
+
+bool ccp_trace_holds(struct ccp_reading *r, const struct ccp_trace *trace)
+{
+	struct ccp_error ignored = {0};
+	double value = 0;
+	for (size_t i = 0; i < trace->count; i++)
+		if (!ccp_params_evaluate(&r->scope->params, trace->list[i].text, &value, &ignored) ||
+		    value != trace->list[i].value)
+			return false;
+	return true;
+}
+
 static bool read_real(struct ccp_reading *r, struct ccp_yaml *node, const char *key, double *value)
 {
 	if (node->kind != CCP_YAML_SCALAR)
 		return CCP_REFUSE(r, node, "%s: expected a number", key);
-	if (isnan(node->number) &&
-	    !ccp_params_evaluate(&r->scope->params, node->text, &node->number, r->err)) {
+	/* Within a copy a name may mean something else each time. */
+	double local = NAN;
+	double *known = r->scope->parent ? &local : &node->number;
+	if (isnan(*known) && !ccp_params_evaluate(&r->scope->params, node->text, known, r->err)) {
 		ccp_error_prefix(r->err, "%s:%u: %s", r->file, node->line, key);
 		return false;
 	}
-	*value = node->number;
-	return true;
+	*value = *known;
+	return !r->trace || !has_name(node->text) || note(r, node->text, *value);
 }
 
 bool ccp_get_real(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,

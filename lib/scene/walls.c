@@ -1,17 +1,21 @@
 /* The scene's `walls`. */
+#include "base/memory.h"
 #include "base/text.h"
 #include "frame/views.h"
+#include "scene/functions.h"
 #include "scene/shapes.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Begins in the order of enum ccp_wall_shape. */
 #define WALL_SHAPE_KEYS "plane", "container", "tube", "funnel", CCP_SHAPE_KEYS
 
 static const struct ccp_keys wall_keys = {
-	.known =
-		(const char *const[]){"name", "material", "position", "orientation", WALL_SHAPE_KEYS, NULL},
-	.only_zero = (const char *const[]){"velocity", "angular_velocity", "mass", NULL},
+	.known = (const char *const[]){"name", "material", "position", "orientation", "velocity",
+                                   "angular_velocity", "conveyor", "displacement", "shake",
+                                   WALL_SHAPE_KEYS, NULL},
+	.only_zero = (const char *const[]){"mass", NULL},
 };
 
 static bool read_plane(struct ccp_reading *r, const struct ccp_yaml *map, union ccp_wall_size *size)
@@ -68,11 +72,51 @@ static bool read_shape(struct ccp_reading *r, const struct ccp_yaml *map,
 	walls->size[row] = (union ccp_wall_size){{0}};
 	if (index < CCP_SHAPED)
 		return readers[index](r, ccp_yaml_get(map, key), &walls->size[row]);
-	int32_t *shape_row = ccp_shape_rows(r, CCP_WALL_SHAPE_ROW, walls->count);
+	int32_t *shape_row = ccp_optional_rows(r, CCP_WALL_SHAPE_ROW, walls->count);
 	if (!shape_row)
 		return false;
 	shape_row[row] = ccp_read_shape(r, map, key, true);
 	return shape_row[row] >= 0;
+}
+
+/* The columns are made, for walls at rest, at the first call. */
+static struct ccp_drive *drives_of(struct ccp_reading *r, size_t count)
+{
+	static const enum ccp_field rates[] = {CCP_WALL_VELOCITY, CCP_WALL_SPIN, CCP_WALL_CONVEYOR};
+	const struct ccp_driven none = {{CCP_NO_FUNCTION, CCP_NO_FUNCTION, CCP_NO_FUNCTION}};
+	if (ccp_get(r->frame, CCP_WALL_DRIVE))
+		return ccp_get(r->frame, CCP_WALL_DRIVE);
+	struct ccp_drive *drives = ccp_add(r->frame, CCP_WALL_DRIVE, r->err);
+	for (size_t row = 0; drives && row < count; row++)
+		drives[row] = (struct ccp_drive){none, none, none, none};
+	for (size_t k = 0; drives && k < CCP_COUNT(rates); k++) {
+		vec3 *rate = ccp_add(r->frame, rates[k], r->err);
+		if (!rate)
+			return NULL;
+		memset(rate, 0, count * sizeof *rate);
+	}
+	return drives;
+}
+
+static bool read_drive(struct ccp_reading *r, const struct ccp_yaml *map, size_t count, size_t row)
+{
+	const struct ccp_yaml *shake = ccp_yaml_get(map, "shake");
+	struct ccp_drive drive;
+	if (shake && ccp_yaml_get(map, "displacement"))
+		return CCP_REFUSE(r, shake, "a wall takes only one of shake and displacement");
+	if (!ccp_get_driven(r, map, "velocity", &drive.velocity) ||
+	    !ccp_get_driven(r, map, "angular_velocity", &drive.spin) ||
+	    !ccp_get_driven(r, map, "conveyor", &drive.conveyor) ||
+	    !(shake ? ccp_read_sines(r, shake, "a shake", &drive.shift)
+	            : ccp_get_driven(r, map, "displacement", &drive.shift)))
+		return false;
+	if (!ccp_is_driven(drive.velocity) && !ccp_is_driven(drive.spin) &&
+	    !ccp_is_driven(drive.conveyor) && !ccp_is_driven(drive.shift))
+		return true;
+	struct ccp_drive *drives = drives_of(r, count);
+	if (drives)
+		drives[row] = drive;
+	return drives;
 }
 
 static bool read_wall(struct ccp_reading *r, const struct ccp_yaml *map,
@@ -106,7 +150,8 @@ bool ccp_read_walls(struct ccp_reading *r, const struct ccp_yaml *node)
 		return false;
 	const struct ccp_walls walls = ccp_walls_of(r->frame);
 	for (size_t row = 0; row < count; row++)
-		if (!read_wall(r, node->items[row], &walls, row))
+		if (!read_wall(r, node->items[row], &walls, row) ||
+		    !read_drive(r, node->items[row], count, row))
 			return false;
 	return true;
 }
