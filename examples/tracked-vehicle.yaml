@@ -4,7 +4,7 @@ params:
   length: 3  # of the pit
   width: 1.7
   depth: 0.15
-  radius: cbrt(0.55 * length * width * depth / (4 / 3 * pi * max(count, 200)))
+  radius: min(cbrt(0.55 * length * width * depth / (4 / 3 * pi * max(count, 1))), depth / 2)
   mu: 0.6
   mass: 500  # of the hull
   speed: 1
@@ -31,7 +31,7 @@ assemblies:
       small: 0.18  # and round a road wheel
       pitch: 2 * large * sin(pi / 10)  # for ten teeth; 34 shoes come within 1% of it
       plate: 0.03  # a shoe's thickness
-      ends: 0.835  # the place of the sprocket and the idler along x
+      ends: 0.872  # the place of the sprocket and the idler along x
       high: 0.45  # and their height
       road: 0.45  # from one road wheel to the next
       low: small + 0.035
