@@ -44,7 +44,7 @@ load scenes
 	cp "$SHARED/scenes/sediment-from-file.yaml" .
 	"$PYTHON" "$SHARED/scenes/sediment.py" 200 1 > start.csv
 	[[ $(ccp-init sediment-from-file.yaml count=200 | ccp-stats | column bodies) == 200 ]]
-	refused 1 "not supported by this version" ccp-init "$SHARED/scenes/pendulum.yaml"
+	[[ $(ccp-init "$SHARED/scenes/pendulum.yaml" | ccp-stats | column bodies) == 1 ]]
 }
 
 @test "every key of a body and a wall reaches the frame" {
@@ -194,11 +194,10 @@ load scenes
 
 @test "what this version cannot do is refused by name, unless it is zero" {
 	local no="is not supported by this version"
-	bad_scene "'joints' in the scene $no" "joints: [{type: ball}]"
 	bad_scene "'periodic' in the scene $no" "periodic: {x: [0, 1]}"
-	bad_scene "'velocity' in a wall $no" "walls: [{tube: {radius: 1}, velocity: [0, 1, 0]}]"
+	bad_scene "'mass' in a wall $no" "walls: [{tube: {radius: 1}, mass: 1}]"
 	ccp-init - > zero.ccp <<< "{time_step: 1, params: {e: 0}, joints: [], inlets: , periodic: {},
-	  materials: {a: {restitution: e, cohesion: 0}}, walls: [{tube: {radius: 1}, velocity: [0, e, 0]}]}"
+	  materials: {a: {restitution: e, cohesion: 0}}, walls: [{tube: {radius: 1}, mass: e}]}"
 }
 
 @test "broken or explosive YAML is refused" {

@@ -22,3 +22,9 @@ solids() {
 	check "from solids import *
 $(cat)"
 }
+
+# machines: as check, with tests/machines.py imported too.
+machines() {
+	check "from machines import *
+$(cat)"
+}
