@@ -173,3 +173,15 @@ BALL='sphere: {radius: 0.1}'
 	bad_repeat "a repeat on a path takes no step" "step: [1, 0, 0], $path: []}"
 	bad_scene "s.yaml:3: a fill or a file cannot be repeated" 'bodies: [{file: a.csv, repeat: {count: 2}}]'
 }
+
+@test "the manual's examples load" {
+	machines <<-END
+		import re
+		import textwrap
+		page = open("$ROOT/man/ccp-machines.7.md").read()
+		cart, _, pendulum, chain, track, _ = map(textwrap.dedent, re.findall(r"(?m)(?:^    .*\n)+", page))
+		start = "time_step: 1\n"
+		for text, joints in (cart, 2), (start + pendulum, 1), (start + "bodies:\n" + chain, 99), (start + "bodies:\n" + track, 30):
+		    assert len(init(text)["joints"]["type"]) == joints
+	END
+}
