@@ -52,8 +52,8 @@ CCP_INLINE int lowest_bit(unsigned bits)
 }
 
 /* Adds to a count that threads share, and returns what it was. */
-CCP_INLINE uint32_t ccp_count_on(uint32_t *count,
-                                 uint32_t more) // NOLINT(readability-non-const-parameter)
+// NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes to it
+CCP_INLINE uint32_t ccp_count_on(uint32_t *count, uint32_t more)
 {
 #ifdef __CUDA_ARCH__
 	return atomicAdd(count, more);

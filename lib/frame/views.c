@@ -182,7 +182,8 @@ static struct columns columns_of(const struct ccp_frame *frame, enum ccp_table_i
 {
 	struct columns columns = {0};
 	for (enum ccp_field field = 0; field < CCP_FIELDS; field++)
-		if (table == CCP_KNOWN_TABLES || ccp_fields[field].table == table)
+		if ((table == CCP_KNOWN_TABLES || ccp_fields[field].table == table) &&
+		    frame->tables[ccp_fields[field].table].count)
 			columns.of[field] = ccp_get(frame, field);
 	return columns;
 }

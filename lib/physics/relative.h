@@ -50,6 +50,16 @@ CCP_INLINE vec3 relative_velocity(const struct ccp_view *v, size_t contact, stru
 	return vec_sub(point_velocity(v, contact, rows.b, m), point_velocity(v, contact, rows.a, m));
 }
 
+/* Of a driven wall. A plane, a tube or a funnel that turns about its axis stays where it is. */
+CCP_INLINE vec3 moving_spin(const struct ccp_view *v, size_t wall)
+{
+	const int shape = v->walls.shape[wall];
+	if (shape == CCP_CONTAINER || shape == CCP_SHAPED)
+		return v->walls.spin[wall];
+	const vec3 axis = shape == CCP_PLANE ? v->walls.size[wall].plane.normal : vec_of(0, 0, 1);
+	return part_across(v->walls.spin[wall], quat_rotate(v->walls.orientation[wall], axis));
+}
+
 CCP_INLINE vec3 starting_relative_velocity(const struct ccp_view *v, size_t contact)
 {
 	const vec3 own =
@@ -57,11 +67,13 @@ CCP_INLINE vec3 starting_relative_velocity(const struct ccp_view *v, size_t cont
 	const size_t wall = v->contacts.rows[contact].a - v->bodies.count;
 	if (!v->walls.drive || wall >= v->walls.count)
 		return own;
-	/* A belt runs along the surface, whichever way that faces. */
-	const vec3 belt = part_across(v->walls.conveyor[wall], v->contacts.normal[contact]);
 	const vec3 lever = vec_sub(v->contacts.point[contact], v->walls.position[wall]);
-	return vec_sub(own, vec_add(vec_add(v->walls.velocity[wall], belt),
-	                            vec_cross(v->walls.spin[wall], lever)));
+	const vec3 turning = moving_spin(v, wall);
+	/* What moves no part of the wall runs along its surface, whichever way that faces. */
+	const vec3 belt =
+		vec_add(v->walls.conveyor[wall], vec_cross(vec_sub(v->walls.spin[wall], turning), lever));
+	return vec_sub(own, vec_add(vec_add(v->walls.velocity[wall], vec_cross(turning, lever)),
+	                            part_across(belt, v->contacts.normal[contact])));
 }
 
 /* What forces add to that in the step. Gravity pulls two bodies alike. */

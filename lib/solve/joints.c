@@ -86,3 +86,40 @@ bool ccp_solve_with_joints(struct ccp_job *job, struct ccp_solution *solution,
 		sweeps = sweeps < left ? sweeps : left;
 	}
 }
+
+bool ccp_joints_let_motors_stall(struct ccp_direct_joints *joints, struct ccp_job *job,
+                                 const struct ccp_outcome *outcome)
+{
+	const double far = 0.25;
+	const struct ccp_posing *k = &job->rows.posing;
+	const struct ccp_view host = ccp_view_of(job->frame);
+	bool has_motors = false;
+	for (size_t row = 0; !outcome->converged && row < host.joint_rows.count; row++)
+		has_motors |= is_unlimited_motor(&host, row);
+	if (!has_motors || job->history ||
+	    (outcome->residual < far && outcome->shortfall != CCP_INFEASIBLE))
+		return false;
+	ccp_site_run(job->site, CCP_KERNEL_couple_contact, job->problem.cones, k);
+	ccp_site_run(job->site, CCP_KERNEL_couple_joint, job->problem.joint_rows, k);
+	ccp_site_run(job->site, CCP_KERNEL_reconcile_mechanism, joints->count, &joints->k);
+	ccp_site_run(job->site, CCP_KERNEL_limit_motor, job->problem.joint_rows, k);
+	job->joints = NULL;
+	joints->may_stall = true;
+	return true;
+}
+
+void ccp_joints_report(const struct ccp_direct_joints *joints, const struct ccp_job *job,
+                       struct ccp_outcome *outcome)
+{
+	int32_t joint = joints->contradicted;
+	if (joint < 0 && joints->may_stall)
+		joint = (int32_t)ccp_site_sum(job->site, CCP_KERNEL_find_stalled_motor,
+		                              job->problem.joint_rows, &job->rows.posing)
+		            .most -
+		        1;
+	if (joint < 0)
+		return;
+	outcome->converged = false;
+	outcome->shortfall = CCP_CONTRADICTED;
+	outcome->joint = joint;
+}

@@ -34,13 +34,12 @@ static bool solve_job(struct ccp_job *job, struct ccp_outcome *outcome, struct c
 	                ccp_job_solution(job, job->rows.impulse, &solution) &&
 	                ccp_fix_bounds(job, err) &&
 	                ccp_solve_with_rolling(job, &solution, outcome, err) &&
+	                (!ccp_joints_let_motors_stall(&joints, job, outcome) ||
+	                 ccp_solve_with_rolling(job, &solution, outcome, err)) &&
 	                ccp_resolve(job, &solution, outcome, err) &&
 	                (!ccp_is_imported(job->frame) || store_velocities(job, err));
-	if (ok && joints.contradicted >= 0) {
-		outcome->converged = false;
-		outcome->shortfall = CCP_CONTRADICTED;
-		outcome->joint = joints.contradicted;
-	}
+	if (ok)
+		ccp_joints_report(&joints, job, outcome);
 	job->site = NULL;
 	job->joints = NULL;
 	return ccp_site_close(&site) && ok;

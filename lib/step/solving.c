@@ -49,7 +49,7 @@ static void diagnose(struct ccp_solving *solving, const struct ccp_frame *frame)
 	const struct ccp_outcome *worst = &solving->worst;
 	if (worst->shortfall == CCP_CONTRADICTED)
 		snprintf(solving->diagnosis, sizeof solving->diagnosis,
-		         "joint '%.80s' fights other joints or motors, and was made to give way",
+		         "joint '%.80s' fights other joints, motors or contacts, and was made to give way",
 		         ccp_name(frame, ccp_view_of(frame).joints.name[worst->joint]));
 	else
 		snprintf(solving->diagnosis, sizeof solving->diagnosis, "%s", advice(worst));

@@ -30,7 +30,8 @@ static void pack_contacts(const struct ccp_layout *layout, size_t task, struct c
 	const struct ccp_problem problem = *layout->problem;
 	for (size_t slot = tile.begin; slot < tile.end; slot += LANES) {
 		const struct picks picks = picks_of(layout->schedule.slots + slot);
-		struct contact c = gather_contact(&problem, &picks);
+		struct contact c;
+		gather_contact(&c, &problem, &picks);
 		c.r = gather_present(problem.r, &picks, problem.speed_unit);
 		pack_ends(layout, task, slot, &picks);
 		contact_weigh(&c, gather(layout->iterates[0].records, ends_at(layout->ends, slot)));

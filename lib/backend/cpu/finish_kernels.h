@@ -42,7 +42,7 @@ static void commit(const struct ccp_layout *layout, size_t task, const void *imp
 		struct triple exact[TILE / LANES];
 		FOR_TILE(tile, k, slot) {
 			const struct picks picks = picks_of(contact_in + slot);
-			c[k] = gather_contact(&problem, &picks);
+			gather_contact(&c[k], &problem, &picks);
 		}
 		FOR_TILE(tile, k, slot) {
 			const struct triple rough =
@@ -89,13 +89,14 @@ CCP_INLINE void probe_lanes(struct gauge *g, size_t first, size_t count)
 	}
 	const struct pair_state state = gather(g->records, (struct ends){a, b});
 	struct gauged *to = &g->lanes[(first - g->tile_start) / LANES];
-	struct contact c = contact_of_rows(p, first, count, present);
-	c.normal = triple_scale(c.normal, present);
-	c.r = triple_scale(rows_load_vecs(p->r + first, count), lane_of(g->per_speed));
-	contact_weigh(&c, state);
-	const struct triple impulse =
+	struct contact *c = &to->contact;
+	contact_of_rows(c, p, first, count, present);
+	c->normal = triple_scale(c->normal, present);
+	c->r = triple_scale(rows_load_vecs(p->r + first, count), lane_of(g->per_speed));
+	contact_weigh(c, state);
+	to->impulse =
 		triple_scale(rows_load_vecs(g->impulses + first, count), present * g->per_impulse);
-	*to = (struct gauged){c, impulse, probe_contact(&g->tally, &c, impulse, state, p->coulomb)};
+	to->probe = probe_contact(&g->tally, c, to->impulse, state, p->coulomb);
 }
 
 static void measure(const struct ccp_problem *problem, const vec3 *impulses, const void *records,

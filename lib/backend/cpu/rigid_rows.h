@@ -56,7 +56,8 @@ CCP_INLINE struct arms gather_root(const mat3 *roots, const uint32_t *bodies)
 }
 
 /* A row of the problem, without its r and its block. */
-CCP_INLINE struct contact gather_contact(const struct ccp_problem *p, const struct picks *picks)
+CCP_INLINE void gather_contact(struct contact *c, const struct ccp_problem *p,
+                               const struct picks *picks)
 {
 	const double per_impulse = 1 / (p->speed_unit * p->mass_unit);
 	const struct ccp_coupling *all = p->coupling;
@@ -73,27 +74,25 @@ CCP_INLINE struct contact gather_contact(const struct ccp_problem *p, const stru
 	gather_quads(&all->lever_b, sizeof *all, picks->index, (wide_quad){1, 1, 1, 1}, b);
 	gather_quads(&all->cap, sizeof *all, picks->index,
 	             (wide_quad){per_impulse, per_impulse, per_impulse, p->mass_unit}, bounds);
-	return (struct contact){
-		.normal = gather_vecs(p->normal, picks->index, 1),
-		.friction = gather_friction(p, picks),
-		.linear = lane_select(a[3] < 0, lane_of(0), lane_of(1)),
-		.a = arms_of(gather_root(p->root, of_a), (struct triple){a[0], a[1], a[2]}, a[3]),
-		.b = arms_of(gather_root(p->root, of_b), (struct triple){b[0], b[1], b[2]}, -a[3]),
-		.softness = bounds[3],
-		.cap = lane_min(bounds[0], LANE_BOUNDLESS) * picks->present,
-		.lower = lane_max(bounds[1], -LANE_BOUNDLESS) * picks->present,
-		.upper = lane_min(bounds[2], LANE_BOUNDLESS) * picks->present,
-	};
+	c->normal = gather_vecs(p->normal, picks->index, 1);
+	c->friction = gather_friction(p, picks);
+	c->linear = lane_select(a[3] < 0, lane_of(0), lane_of(1));
+	c->a = arms_of(gather_root(p->root, of_a), (struct triple){a[0], a[1], a[2]}, a[3]);
+	c->b = arms_of(gather_root(p->root, of_b), (struct triple){b[0], b[1], b[2]}, -a[3]);
+	c->cap = lane_min(bounds[0], LANE_BOUNDLESS) * picks->present;
+	c->lower = lane_max(bounds[1], -LANE_BOUNDLESS) * picks->present;
+	c->upper = lane_min(bounds[2], LANE_BOUNDLESS) * picks->present;
+	c->softness = bounds[3];
 }
 
 #ifndef CCP_SINGLE
 /* The same of consecutive rows. */
-CCP_INLINE struct contact contact_of_rows(const struct ccp_problem *p, size_t first, size_t count,
-                                          lane present)
+CCP_INLINE void contact_of_rows(struct contact *c, const struct ccp_problem *p, size_t first,
+                                size_t count, lane present)
 {
 	struct picks picks = {.present = present};
 	for (int k = 0; k < LANES; k++)
 		picks.index[k] = (uint32_t)(first + row_of_lane(k, count));
-	return gather_contact(p, &picks);
+	gather_contact(c, p, &picks);
 }
 #endif

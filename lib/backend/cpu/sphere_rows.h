@@ -24,26 +24,21 @@ CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
 }
 
 /* A contact of the problem, without its r. */
-CCP_INLINE struct contact gather_contact(const struct ccp_problem *problem,
-                                         const struct picks *picks)
+CCP_INLINE void gather_contact(struct contact *c, const struct ccp_problem *problem,
+                               const struct picks *picks)
 {
-	return (struct contact){
-		.normal = gather_vecs(problem->normal, picks->index, 1),
-		.arm = gather_reals(problem->arm, picks->index),
-		.friction = gather_friction(problem, picks),
-	};
+	c->normal = gather_vecs(problem->normal, picks->index, 1);
+	c->arm = gather_reals(problem->arm, picks->index);
+	c->friction = gather_friction(problem, picks);
 }
 
 #ifndef CCP_SINGLE
 /* The same of consecutive rows. */
-CCP_INLINE struct contact contact_of_rows(const struct ccp_problem *p, size_t first, size_t count,
-                                          lane present)
+CCP_INLINE void contact_of_rows(struct contact *c, const struct ccp_problem *p, size_t first,
+                                size_t count, lane present)
 {
-	return (struct contact){
-		.normal = rows_load_vecs(p->normal + first, count),
-		.arm = rows_load_reals(p->arm + first, count),
-		.friction =
-			p->friction ? rows_load_reals(p->friction + first, count) * present : lane_of(0),
-	};
+	c->normal = rows_load_vecs(p->normal + first, count);
+	c->arm = rows_load_reals(p->arm + first, count);
+	c->friction = p->friction ? rows_load_reals(p->friction + first, count) * present : lane_of(0);
 }
 #endif

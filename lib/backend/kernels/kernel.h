@@ -32,6 +32,8 @@
 	ROW(couple_contact, ccp_posing)                                                                \
 	ROW(couple_joint, ccp_posing)                                                                  \
 	ROW(bound_rolling, ccp_posing)                                                                 \
+	ROW(limit_motor, ccp_posing)                                                                   \
+	ROW(find_stalled_motor, ccp_posing)                                                            \
 	ROW(store_impulse, ccp_posing)                                                                 \
 	ROW(pose_bounce, ccp_resolving)                                                                \
 	ROW(weigh_bounce, ccp_resolving)                                                               \

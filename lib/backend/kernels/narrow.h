@@ -32,7 +32,6 @@ struct passing {
 	double drag;  /* how far the wall's surface may run under the body */
 };
 
-/* A tube or a funnel that turns about its axis stays where it is. */
 CCP_INLINE struct passing passing_of(const struct ccp_view *v, size_t w,
                                      const struct ccp_path *path)
 {
@@ -41,12 +40,7 @@ CCP_INLINE struct passing passing_of(const struct ccp_view *v, size_t w,
 	const double h = v->world.time_step;
 	const vec3 lever = vec_sub(path->start, v->walls.position[w]);
 	const vec3 whole = vec_scale(v->walls.spin[w], h);
-	const vec3 axis = quat_rotate(v->walls.orientation[w], v->walls.shape[w] == CCP_PLANE
-	                                                           ? v->walls.size[w].plane.normal
-	                                                           : vec_of(0, 0, 1));
-	const vec3 turn = v->walls.shape[w] == CCP_CONTAINER || v->walls.shape[w] == CCP_SHAPED
-	                      ? whole
-	                      : part_across(whole, axis);
+	const vec3 turn = vec_scale(moving_spin(v, w), h);
 	const vec3 moved = vec_add_scaled(vec_cross(turn, lever), v->walls.velocity[w], h);
 	return (struct passing){vec_sub(path->travel, moved),
 	                        vec_length(turn) *

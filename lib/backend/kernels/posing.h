@@ -127,3 +127,39 @@ CCP_KERNEL(store_impulse, ccp_posing)
 		c->moment[i] =
 			vec_scale(k->impulse[rolling_row(k, i)], k->coupling[rolling_row(k, i)].turning);
 }
+
+CCP_INLINE bool is_unlimited_motor(const struct ccp_view *v, size_t row)
+{
+	const int32_t joint = v->joint_rows.joint[row];
+	const int coordinate = v->joint_rows.role[row] % CCP_COORDINATES;
+	const int32_t kind = v->joints.motor[joint][coordinate].kind;
+	return v->joint_rows.role[row] / CCP_COORDINATES == CCP_HOLDING &&
+	       (kind == CCP_BY_POSITION || kind == CCP_BY_SPEED) &&
+	       v->joints.freedom[joint][coordinate].most_effort >= CCP_BOUNDLESS;
+}
+
+/* Limits a motor to the effort that it has had, or to far more than its own bodies could need. */
+CCP_KERNEL(limit_motor, ccp_posing)
+{
+	const struct ccp_view *v = &k->v;
+	const size_t row = v->contacts.count + i;
+	if (!is_unlimited_motor(v, i))
+		return;
+	const struct ccp_pair ends = k->rows[row];
+	const double mass =
+		v->bodies.mass[ends.b] + (ends.a < v->bodies.count ? v->bodies.mass[ends.a] : 0);
+	const double speed = fabs(vec_dot(k->r[row], k->normal[row])) +
+	                     v->world.time_step * vec_length(v->world.gravity);
+	k->coupling[row].upper =
+		real_max(fabs(vec_dot(k->impulse[row], k->normal[row])), 30 * mass * speed);
+	k->coupling[row].lower = -k->coupling[row].upper;
+}
+
+/* The most is one more than the last such motor's joint whose effort has reached that limit. */
+CCP_KERNEL(find_stalled_motor, ccp_posing)
+{
+	const size_t row = k->v.contacts.count + i;
+	if (is_unlimited_motor(&k->v, i) &&
+	    fabs(vec_dot(k->impulse[row], k->normal[row])) > 0.999 * k->coupling[row].upper)
+		totals->most = real_max(totals->most, k->v.joint_rows.joint[i] + 1.0);
+}
