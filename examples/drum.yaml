@@ -16,9 +16,12 @@ model: coulomb
 materials:
   glass: {density: density, friction: mu}
 walls:
-  - {name: drum, tube: {radius: bore}, orientation: [1, 1, 0, 0], angular_velocity: &turning [0, spin, 0]}
-  - {name: front, plane: {normal: [0, 1, 0]}, position: [0, -bore / 2, 0], angular_velocity: *turning}
-  - {name: back, plane: {normal: [0, -1, 0]}, position: [0, bore / 2, 0], angular_velocity: *turning}
+  - {name: drum, tube: {radius: bore}, orientation: [1, 1, 0, 0],
+     angular_velocity: &turning [0, spin, 0]}
+  - {name: front, plane: {normal: [0, 1, 0]}, position: [0, -bore / 2, 0],
+     angular_velocity: *turning}
+  - {name: back, plane: {normal: [0, -1, 0]}, position: [0, bore / 2, 0],
+     angular_velocity: *turning}
 bodies:
   - name: grain
     sphere: {radius: radius}

@@ -1,4 +1,4 @@
-# A light ball rises through grains in a tank that is shaken sideways (Negrut et al. 2011, figure 21).
+# A light ball rises through grains in a tank that is shaken sideways (after Negrut et al. 2011).
 params:
   count: 4000
   radius: 0.01

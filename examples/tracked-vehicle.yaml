@@ -35,7 +35,7 @@ assemblies:
       high: 0.45  # and their height
       road: 0.45  # from one road wheel to the next
       low: small + 0.035
-      # A shoe is a chord, so a wheel must be smaller than the line of pins by more than half a plate.
+      # A shoe is a chord, so a wheel lies over half a plate within the line of pins.
       rim: sqrt(large^2 - (0.51 * pitch)^2) - plate / 2
       tyre: sqrt(small^2 - (0.51 * pitch)^2) - plate / 2
       peg: rim - 0.015  # how far a tooth is from the axle

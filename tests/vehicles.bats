@@ -71,3 +71,11 @@ load scenes
 		assert 20 < angle("0.6.ccp") < 45 and abs(angle("0.ccp")) < 3
 	END
 }
+
+@test "each machine starts with no overlap, whatever its count" {
+	for scene in forklifts tracked-vehicle shaken-tank drum; do
+		for count in 0 1 7 300; do
+			holds "$(ccp-init $scene count=$count | ccp-collide | ccp-stats | column max_overlap) < 1e-12"
+		done
+	done
+}

@@ -1,6 +1,6 @@
 #include "base/expression.h"
 
-#include "base/memory.h"
+#include "base/math_functions.h"
 #include "base/text.h"
 #include "base/vec.h"
 
@@ -10,80 +10,6 @@
 #include <string.h>
 
 enum { DEEPEST = 64, NAME_SIZE = 128 };
-
-static double radians(double angle)
-{
-	return angle * CCP_PI / 180;
-}
-
-static double degrees(double angle)
-{
-	return angle * 180 / CCP_PI;
-}
-
-static double step(double x)
-{
-	return x >= 0;
-}
-
-static double sign(double x)
-{
-	return (x > 0) - (x < 0);
-}
-
-static double clamp(double x, double low, double high)
-{
-	return low <= high ? real_clamp(x, low, high) : (double)NAN;
-}
-
-/* From 0 to 1, with no slope at either end. */
-static double ramp(double t, double start, double end)
-{
-	if (start == end)
-		return step(t - start);
-	const double share = (clamp(t, start, end) - start) / (end - start);
-	return share * share * (3 - 2 * share);
-}
-
-static const struct function {
-	const char *name;
-	double (*of_one)(double);
-	double (*of_two)(double, double);
-	bool folds; /* takes any number of arguments from two */
-	double (*of_three)(double, double, double);
-} functions[] = {
-	{"sqrt", sqrt},
-	{"cbrt", cbrt},
-	{"exp", exp},
-	{"log", log},
-	{"log2", log2},
-	{"log10", log10},
-	{"sin", sin},
-	{"cos", cos},
-	{"tan", tan},
-	{"asin", asin},
-	{"acos", acos},
-	{"atan", atan},
-	{"sinh", sinh},
-	{"cosh", cosh},
-	{"tanh", tanh},
-	{"abs", fabs},
-	{"floor", floor},
-	{"ceil", ceil},
-	{"round", round},
-	{"radians", radians},
-	{"degrees", degrees},
-	{"step", step},
-	{"sign", sign},
-	{"atan2", NULL, atan2},
-	{"pow", NULL, pow},
-	{"mod", NULL, fmod},
-	{"min", NULL, fmin, true},
-	{"max", NULL, fmax, true},
-	{"hypot", NULL, hypot, true},
-	{"clamp", .of_three = clamp},
-	{"ramp", .of_three = ramp},
-};
 
 struct parser {
 	const char *text, *next;
@@ -139,19 +65,6 @@ static bool is_finite(struct parser *p, double value)
 	                                   isnan(value) ? "NaN" : "infinite");
 }
 
-static const struct function *find_function(struct parser *p, const char *name)
-{
-	const char *names[CCP_COUNT(functions) + 1] = {0};
-	for (size_t i = 0; i < CCP_COUNT(functions); i++) {
-		if (strcmp(functions[i].name, name) == 0)
-			return &functions[i];
-		names[i] = functions[i].name;
-	}
-	ccp_error_set(p->err, CCP_FAILED, "unknown function '%s' (the nearest is '%s')", name,
-	              ccp_nearest_name(names, name));
-	return NULL;
-}
-
 static bool look_up(struct parser *p, const char *name, double *value)
 {
 	if (p->lookup(p->context, name, value, p->err))
@@ -171,7 +84,7 @@ static bool parse_sum(struct parser *p, double *value);
 
 static bool parse_call(struct parser *p, const char *name, double *value)
 {
-	const struct function *function = find_function(p, name);
+	const struct ccp_math_function *function = ccp_math_function_named(name, p->err);
 	if (!function || !parse_sum(p, value))
 		return false;
 	size_t count = 1;

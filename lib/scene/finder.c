@@ -88,7 +88,7 @@ int32_t ccp_find_named(struct ccp_reading *r, const struct ccp_finder *finder,
 		ccp_scene_error(r, node, "expected the name of a %s", finder->kind);
 		return -1;
 	}
-	for (const struct ccp_scope *scope = r->scope; scope; scope = scope->parent) {
+	for (const struct ccp_scope *scope = r->scope;; scope = scope->parent) {
 		spell(scope, node->text, full);
 		const int32_t row = row_of(r, finder, full);
 		if (row >= 0)
@@ -97,6 +97,8 @@ int32_t ccp_find_named(struct ccp_reading *r, const struct ccp_finder *finder,
 			ccp_scene_error(r, node, "more than one %s is named '%.200s'", finder->kind, full);
 			return -1;
 		}
+		if (!scope->parent)
+			break;
 	}
 	spell(r->scope, node->text, full);
 	refuse_unknown(r, finder, node, full);

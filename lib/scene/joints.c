@@ -223,7 +223,7 @@ static bool read_all_motors(struct ccp_reading *r, const struct assembling *as)
 bool ccp_read_joints(struct ccp_reading *r)
 {
 	size_t count = 0;
-	for (const struct ccp_scope *scope = &r->scene; scope; scope = scope->later) {
+	for (const struct ccp_scope *scope = r->scope; scope; scope = scope->later) {
 		if (!ccp_check_list(r, scope->joints, "joints") ||
 		    !ccp_check_list(r, scope->motors, "motors"))
 			return false;

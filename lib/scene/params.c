@@ -120,6 +120,7 @@ bool ccp_params_declare(struct ccp_params *params, const char *file, const struc
 {
 	const size_t count = map ? map->count / 2 : 0;
 	params->file = file;
+	params->names = (struct ccp_names){0};
 	params->list = calloc(count + 1, sizeof *params->list);
 	if (!params->list)
 		return CCP_FAIL_MEMORY(err);
