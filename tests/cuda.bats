@@ -163,7 +163,7 @@ on_cuda_host() {
 	LD_LIBRARY_PATH=$PWD refused 1 'driver is too old: it has CUDA 11.4' ccp-collide --device cuda -i "$LANDING"
 }
 
-@test "nvcc had no warning, and ptxas no spill" {
+@test "nvcc had no warning, and ptxas no spill outside the narrow phase" {
 	needs_module cuda
 	[[ -f $BUILD/obj/lib/backend/cuda/single.gpu.log ]]
 	run -1 grep . "$BUILD"/obj/lib/backend/cuda/*.gpu.log

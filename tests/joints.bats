@@ -65,6 +65,29 @@ load physics
 	END
 }
 
+@test "a closed loop of hinges stays loose, and a loop with a millionfold ratio of masses holds" {
+	physics <<-'END'
+		random = np.random.default_rng(1)
+		angles = 2 * np.pi * np.arange(34) / 34
+		pins = 0.6 * np.column_stack([np.cos(angles), 0 * angles, np.sin(angles)]) + [0, 0, 0.7]
+		plates = [{"name": f"p{k}", "box": {"size": [0.02, 0.3, 0.09]}, "position": (pins[k] + pins[k - 1]) / 2, "mass": 5,
+		           "orientation": about([0, -1, 0], angles[k] - np.pi / 34), "velocity": random.normal(0, 0.3, 3)} for k in range(34)]
+		hinges = [{"type": "revolute", "bodies": [f"p{k}", f"p{(k + 1) % 34}"], "point": pins[k], "axis": [0, 1, 0]} for k in range(34)]
+		tilted = {"plane": {"normal": [0, 0.05, 1]}}
+		frames = trace(load(plates, [tilted], 2e-3, joints=hinges), 600, every=20)
+		seen = table(frames, "joints")
+		assert max(abs(seen[k]).max() for k in ("fx", "fy", "fz")) < 1e5 and seen["error"].max() < 1e-3
+		assert np.median(bodies(frames[-1]).position[:, 2]) < 0.1
+
+		parts = [{"name": f"link{k}", "box": {"size": [0.02, 0.02, 0.9]}, "position": [k, 0, -0.5], "mass": 1} for k in range(2)]
+		parts.append({"name": "load", "box": {"size": [1, 0.1, 0.1]}, "position": [0.5, 0, -1], "mass": 1e6, "velocity": [0.05, 0, 0]})
+		hinges = [{"type": "revolute", "bodies": [other, f"link{k}"], "point": [k, 0, z], "axis": [0, 1, 0]}
+		          for k in range(2) for other, z in (("world", 0), ("load", -1))]
+		end = advance(load(parts, h=1e-3, joints=hinges), 500, "--strict")
+		near(bodies(end).position[2], [0.5 + 0.05 / G**0.5 * np.sin(0.5 * G**0.5), 0, -1], 2e-4)
+	END
+}
+
 @test "a chain of 100 links that holds 1,000 times a link's mass stretches by under 0.1%" {
 	not_sanitized "thousands of direct solves"
 	physics <<-'END'

@@ -36,13 +36,14 @@ setup_file() {
 		assert len(contacts(landing).a) > 2000
 		save("in.ccp", landing)
 	END
-	export OMP_WAIT_POLICY=passive CCP_COMPRESS=none
+	export OMP_WAIT_POLICY=passive
 	export MIXED=$BATS_FILE_TMPDIR/in.ccp FIRST=$BATS_FILE_TMPDIR/start.ccp
 	export CCP_STEP='ccp-collide | ccp-assemble | ccp-solve | ccp-integrate'
 }
 
 # drivers_agree FRAME
 drivers_agree() {
+	export CCP_COMPRESS=none
 	ccp-run -n 3 --threads 1 -i "$1" > run.ccp
 	cp "$1" shell.ccp
 	for _ in 1 2 3; do
@@ -52,7 +53,7 @@ drivers_agree() {
 	cmp run.ccp shell.ccp
 	OMP_NUM_THREADS=3 ccp-loop -n 3 -i "$1" "$CCP_STEP" | cmp - run.ccp
 	ccp-run -n 1 -i "$1" | ccp-run -n 2 --threads 2 | cmp - run.ccp
-	ccp-run -n 3 --every 1 -i "$1" | ccp-frames --last | cmp - run.ccp
+	ccp-run -n 3 --every 1 -i "$1" | ccp-frames --last --compress none | cmp - run.ccp
 }
 
 @test "with shapes, materials and joints, the drivers, restarts and threads give the same bytes" {
@@ -71,6 +72,7 @@ drivers_agree() {
 
 @test "with shapes, materials and joints, cuda-host collides, assembles and integrates to the CPU's bytes" {
 	needs_module cuda-host
+	export CCP_COMPRESS=none
 	for frame in "$MIXED" "$FIRST"; do
 		ccp-collide -i "$frame" | tee collided.ccp | ccp-assemble | tee problem.ccp | ccp-solve > solved.ccp
 		CCP_SHUFFLE=1 ccp-collide --device cuda-host -i "$frame" | cmp - collided.ccp

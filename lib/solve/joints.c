@@ -14,6 +14,7 @@ static void place_skyline(struct ccp_direct_joints *joints, struct ccp_site *sit
 	k->mechanism = ccp_site_copy(site, s->mechanism, s->mechanisms, sizeof *s->mechanism);
 	k->unknown = ccp_site_copy(site, s->unknown, s->unknowns, sizeof *s->unknown);
 	k->grip = ccp_site_take(site, s->unknowns, sizeof *k->grip);
+	k->span = ccp_site_take_zeroed(site, k->problem.bodies, sizeof *k->span);
 	k->x = ccp_site_take(site, s->unknowns, sizeof *k->x);
 	k->factor = ccp_site_take(site, s->entries, sizeof *k->factor);
 }

@@ -85,6 +85,15 @@ static double add_row(struct planner *p, uint32_t row)
 	return effort;
 }
 
+/* A joint's rows are added one after the other, and lose their axes as they are. */
+static bool is_new_joint(const struct planner *p, uint32_t row)
+{
+	const struct ccp_skyline *s = p->to;
+	const int32_t *joint = p->v.joint_rows.joint;
+	return p->axes[row] &&
+	       !(s->unknowns && joint[s->unknown[s->unknowns - 1].row - p->first_row] == joint[row]);
+}
+
 /* Reverse Cuthill and McKee, from one of the mechanism's far ends. */
 static void add_mechanism(struct planner *p, uint32_t body)
 {
@@ -94,12 +103,18 @@ static void add_mechanism(struct planner *p, uint32_t body)
 	const size_t count = walk(p, body, 1);
 	walk(p, p->queue[count - 1], 2);
 	double effort = 0;
-	for (size_t k = count; k-- > 0;)
-		for (uint32_t place = p->head[p->queue[k]]; place; place = p->next[place - 1])
+	size_t joints = 0;
+	size_t grounded = 0;
+	for (size_t k = count; k-- > 0;) {
+		for (uint32_t place = p->head[p->queue[k]]; place; place = p->next[place - 1]) {
+			joints += is_new_joint(p, (place - 1) / 2);
+			grounded |= body_at(p, (place - 1) ^ 1) == NONE;
 			effort += add_row(p, (place - 1) / 2);
+		}
+	}
 	if (effort <= MOST_EFFORT * (double)(s->unknowns - unknowns)) {
-		s->mechanism[s->mechanisms++] =
-			(struct ccp_slice){(uint32_t)unknowns, (uint32_t)(s->unknowns - unknowns)};
+		s->mechanism[s->mechanisms++] = (struct ccp_mechanism){
+			{(uint32_t)unknowns, (uint32_t)(s->unknowns - unknowns)}, joints >= count + grounded};
 		return;
 	}
 	s->unknowns = unknowns;

@@ -5,7 +5,7 @@
 #include "backend/kernels/mechanism.h"
 
 struct ccp_skyline {
-	struct ccp_slice *mechanism;
+	struct ccp_mechanism *mechanism;
 	struct ccp_unknown *unknown;
 	size_t mechanisms, unknowns, entries;
 	bool is_whole; /* no part of any joint's row is left to the sweeps */

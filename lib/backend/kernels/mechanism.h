@@ -20,18 +20,26 @@ struct ccp_grip {
 	struct ccp_pair ends;
 };
 
+struct ccp_mechanism {
+	struct ccp_slice unknowns;
+	bool has_loops; /* only then can an unknown be redundant */
+};
+
 struct ccp_mechanisms {
 	struct ccp_problem problem;
-	const struct ccp_slice *mechanism; /* its unknowns */
+	const struct ccp_mechanism *mechanism;
 	const struct ccp_unknown *unknown;
 	struct ccp_grip *grip;
 	double *factor, *x;
+	double *span; /* of each body: its longest lever. It starts from 0 */
 	vec3 *r, *impulse;
 	struct ccp_motions change; /* that the impulses cause */
 	double slack, rate;        /* h |g|, and steps a second */
 };
 
-CCP_INLINE struct ccp_grip grip_of(const struct ccp_problem *p, struct ccp_unknown unknown)
+/* With `span`, every body has a mass of 1, and that for its radius of gyration. */
+CCP_INLINE struct ccp_grip grip_of(const struct ccp_problem *p, struct ccp_unknown unknown,
+                                   const double *span)
 {
 	const struct ccp_coupling *c = &p->coupling[unknown.row];
 	struct ccp_grip g;
@@ -39,11 +47,14 @@ CCP_INLINE struct ccp_grip grip_of(const struct ccp_problem *p, struct ccp_unkno
 	g.ends = p->rows[unknown.row];
 	for (int side = 0; side < 2; side++) {
 		const uint32_t body = side ? g.ends.b : g.ends.a;
-		const double scale = body < p->bodies ? (side ? 1 : -1) / sqrt(p->mass[body]) : 0;
+		const bool moves = body < p->bodies;
+		const double scale = moves ? (side ? 1 : -1) / (span ? 1 : sqrt(p->mass[body])) : 0;
 		const vec3 moment = vec_add_scaled(vec_cross(side ? c->lever_b : c->lever_a, g.direction),
 		                                   g.direction, c->turning);
 		g.linear[side] = vec_scale(g.direction, c->turning > 0 ? 0 : scale);
-		g.rim[side] = vec_scale(mat_apply(p->root[body], moment), scale / sqrt(SPHERE_INERTIA));
+		g.rim[side] = span && moves ? vec_scale(moment, scale / span[body])
+		                            : vec_scale(mat_apply(p->root[body], moment),
+		                                        scale / sqrt(SPHERE_INERTIA));
 	}
 	return g;
 }
@@ -74,13 +85,14 @@ CCP_INLINE double dot_between(const double *a, const double *b, uint32_t begin, 
 	return sums[0] + sums[1] + (begin < end ? a[begin] * b[begin] : 0);
 }
 
-CCP_KERNEL(factor_mechanism, ccp_mechanisms)
+/* An unknown is redundant if its pivot is under that share of its own entry, or if it was so in an
+ * earlier factorisation that is to be heeded. */
+CCP_INLINE void factor_unknowns(const struct ccp_mechanisms *k, struct ccp_slice own,
+                                const double *span, double share, bool heeds)
 {
-	const double redundant = 1e-11;
-	const struct ccp_slice own = k->mechanism[i];
 	for (uint32_t u = own.first; u < own.first + own.count; u++) {
 		const uint32_t first = k->unknown[u].first;
-		const struct ccp_grip grip = k->grip[u] = grip_of(&k->problem, k->unknown[u]);
+		const struct ccp_grip grip = k->grip[u] = grip_of(&k->problem, k->unknown[u], span);
 		double *row = factor_row(k, u);
 		for (uint32_t j = first; j < u; j++)
 			row[j] = grips_product(&grip, &k->grip[j]) -
@@ -89,12 +101,36 @@ CCP_KERNEL(factor_mechanism, ccp_mechanisms)
 		const double whole = grips_product(&grip, &grip);
 		double pivot = whole;
 		for (uint32_t j = first; j < u; j++) {
-			const double share = row[j] * factor_row(k, j)[j];
-			pivot -= share * row[j];
-			row[j] = share;
+			const double entry = row[j] * factor_row(k, j)[j];
+			pivot -= entry * row[j];
+			row[j] = entry;
 		}
-		row[u] = pivot > redundant * whole ? 1 / pivot : 0;
+		row[u] = pivot > share * whole && !(heeds && row[u] == 0) ? 1 / pivot : 0;
 	}
+}
+
+CCP_INLINE void widen_span(const struct ccp_mechanisms *k, uint32_t body, vec3 lever)
+{
+	if (body < k->problem.bodies)
+		k->span[body] =
+			real_max(k->span[body], real_max(k->problem.radius[body], vec_length(lever)));
+}
+
+/* The joints' own small errors make a redundant unknown only nearly so, and solving for it would
+ * lock the loop. A light body beside a heavy one makes a pivot as small, so redundancy is judged
+ * from the geometry alone. */
+CCP_KERNEL(factor_mechanism, ccp_mechanisms)
+{
+	const struct ccp_slice own = k->mechanism[i].unknowns;
+	const bool has_loops = k->mechanism[i].has_loops;
+	for (uint32_t u = own.first; has_loops && u < own.first + own.count; u++) {
+		const uint32_t row = k->unknown[u].row;
+		widen_span(k, k->problem.rows[row].a, k->problem.coupling[row].lever_a);
+		widen_span(k, k->problem.rows[row].b, k->problem.coupling[row].lever_b);
+	}
+	if (has_loops)
+		factor_unknowns(k, own, k->span, 1e-5, false);
+	factor_unknowns(k, own, NULL, 1e-15, has_loops);
 }
 
 /* x = L⁻¹u. In a redundant unknown, that is the velocity that no impulses can remove. */
@@ -115,7 +151,7 @@ CCP_INLINE void substitute_forwards(const struct ccp_mechanisms *k, struct ccp_s
  * that disagreed by more than the errors of stepping explain. */
 CCP_KERNEL(reconcile_mechanism, ccp_mechanisms)
 {
-	const struct ccp_slice own = k->mechanism[i];
+	const struct ccp_slice own = k->mechanism[i].unknowns;
 	substitute_forwards(k, own, (struct ccp_motions){NULL, NULL});
 	for (uint32_t u = own.first; u < own.first + own.count; u++) {
 		const uint32_t row = k->unknown[u].row;
@@ -130,7 +166,7 @@ CCP_KERNEL(reconcile_mechanism, ccp_mechanisms)
 /* Changes the impulses so that the joints hold, with all other impulses as they are. */
 CCP_KERNEL(close_mechanism, ccp_mechanisms)
 {
-	const struct ccp_slice own = k->mechanism[i];
+	const struct ccp_slice own = k->mechanism[i].unknowns;
 	substitute_forwards(k, own, k->change);
 	for (uint32_t u = own.first; u < own.first + own.count; u++)
 		k->x[u] *= factor_row(k, u)[u];
