@@ -227,6 +227,19 @@ load physics
 	END
 }
 
+@test "--until-rest waits for a damped pendulum to hang still, on every device" {
+	cat > hung.yaml <<-'END'
+		time_step: 5e-3
+		bodies: [{name: bob, sphere: {radius: 0.05}, position: [1, 0, 0], mass: 1}]
+		joints: [{type: revolute, bodies: [bob, world], point: [0, 0, 0], axis: [0, 1, 0], damping: 6.3}]
+	END
+	for device in cpu cuda-host; do
+		[[ $device == cpu ]] || needs_module $device
+		ccp-init hung.yaml | ccp-run --until-rest -n 4000 --device $device | ccp-export > end.csv
+		holds "100 < $(column step < end.csv) < 2000 and abs($(column x < end.csv)) < 1e-3"
+	done
+}
+
 @test "applied forces and torques follow their functions of time" {
 	physics <<-'END'
 		ball = {"sphere": {"radius": 0.5}, "mass": 10}

@@ -38,7 +38,7 @@ struct ccp_changes {
 /* The sums that tell whether a system is at rest. */
 struct ccp_rest_sums {
 	double radius, squared_speed, mass;
-	vec3 wall_impulse;
+	vec3 wall_impulse; /* with that of joints to the world */
 };
 
 struct ccp_module {

@@ -175,7 +175,7 @@ struct ccp_totals ccp_site_sum(struct ccp_site *site, enum ccp_kernel kernel, si
 
 void ccp_site_sort(struct ccp_site *site, uint64_t *keys, size_t count)
 {
-	if (count == 0 || !ccp_site_ok(site))
+	if (count == 0 || !keys || !ccp_site_ok(site))
 		return;
 	if (site->module) {
 		site->module->sort(site->state, keys, count);

@@ -78,8 +78,10 @@ CCP_INLINE mat3 mat_inverse(mat3 m)
 /* Its columns are the turned axes. */
 CCP_INLINE mat3 mat_of_rotation(quat q)
 {
-	return mat_transposed(mat_of(quat_rotate(q, vec_of(1, 0, 0)), quat_rotate(q, vec_of(0, 1, 0)),
-	                             quat_rotate(q, vec_of(0, 0, 1))));
+	const vec3 t = vec_of(2 * q.x, 2 * q.y, 2 * q.z);
+	return mat_of(vec_of(1 - t.y * q.y - t.z * q.z, t.x * q.y - t.z * q.w, t.x * q.z + t.y * q.w),
+	              vec_of(t.x * q.y + t.z * q.w, 1 - t.x * q.x - t.z * q.z, t.y * q.z - t.x * q.w),
+	              vec_of(t.x * q.z - t.y * q.w, t.y * q.z + t.x * q.w, 1 - t.x * q.x - t.y * q.y));
 }
 
 CCP_INLINE double vec_at(vec3 v, unsigned k)

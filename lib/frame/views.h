@@ -133,3 +133,11 @@ CCP_INLINE vec3 driven_at(const struct ccp_view *v, struct ccp_driven driven)
 	              samples_of(v, driven.function[1]).middle,
 	              samples_of(v, driven.function[2]).middle);
 }
+
+/* What a joint's row gives a body from the world; nothing if it joins two bodies, or only turns. */
+CCP_INLINE vec3 ccp_impulse_from_world(int64_t a, int64_t b, int32_t role, vec3 impulse)
+{
+	return vec_scale(impulse, role % CCP_COORDINATES != CCP_SLIDE
+	                              ? 0
+	                              : (a == CCP_WORLD_ID) - (b == CCP_WORLD_ID));
+}

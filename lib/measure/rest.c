@@ -19,6 +19,14 @@ static struct ccp_rest_sums sum_on_host(const struct ccp_frame *frame)
 	for (size_t i = 0; i < contacts.count; i++)
 		if (contacts.a[i] < 0)
 			sums.wall_impulse = vec_add(sums.wall_impulse, ccp_net_impulse(&contacts, i));
+	const struct ccp_view v = ccp_view_of(frame);
+	for (size_t k = 0; k < v.joint_rows.count; k++) {
+		const int32_t j = v.joint_rows.joint[k];
+		sums.wall_impulse =
+			vec_add(sums.wall_impulse,
+		            ccp_impulse_from_world(v.joints.a[j], v.joints.b[j], v.joint_rows.role[k],
+		                                   v.joint_rows.impulse[k]));
+	}
 	return sums;
 }
 
