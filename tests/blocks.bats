@@ -102,7 +102,7 @@ load physics
 		              "orientation": about([0, 0, 1], stray * random.uniform(0, 3))} for k in range(20)]
 		    frames = trace(load(boxes, [FLOOR], h=1e-2), 6000, every=50)
 		    places = np.array([bodies(frame).position for frame in frames])
-		    near(places, places[0], 5e-3, "sway")
+		    near(places, places[0], 1e-3, "sway")
 		    near(places[..., 2], places[0, :, 2], 1e-4, "height")
 		    close(table(frames[1:], "walls")["fz"].mean(), -40 * G, 1e-2)
 	END

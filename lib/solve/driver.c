@@ -1,7 +1,7 @@
 /* The phases of a run: floats before doubles, and Newton's method where auto's sweeps stall. */
 #include "solve/driver.h"
 
-#include "solve/run.h"
+#include "solve/stacks.h"
 #include "sparse/pose.h"
 
 /* Floats reach this residual with room to spare, and hold this ratio of masses. */
@@ -59,6 +59,7 @@ static bool run_phases(struct ccp_run *run, struct ccp_solution *solution, struc
 	const int64_t most = job->config.max_iter;
 	run->may_hand_over = solver == &ccp_accelerated && !single && !job->keeps_to_sweeps &&
 	                     job->config.linear != CCP_LINEAR_CG && !job->problem.resident;
+	ccp_stack_relax(run, solution);
 	if (starts_in_single(run)) {
 		if (!ccp_run_phase(run, solver, job->backend, true, limit_after(run, MOST_IN_SINGLE),
 		                   solution, err))

@@ -1,5 +1,5 @@
 /* One solver on one back end: when to measure, when to stop, and what to keep. */
-#include "solve/run.h"
+#include "solve/stacks.h"
 
 #include <stdlib.h>
 
@@ -13,12 +13,6 @@ static const double PATIENCE = 32;
 /* So few updates of contacts are lost in a step's fixed costs. They are spent on a finer goal, so
  * that a scene of a few bodies meets its closed form with any solver. */
 static const double FREE_UPDATES = 200, FREE_GOAL = 1e-6;
-
-/* A stack of blocks sways by hundreds of times the error in its gaps, which the residual hardly
- * shows. So blocks that are nearly still get a millisecond's updates to hold those errors to this
- * share of their radius, as far as floats can. */
-static const double STACK_UPDATES = 6e4, STACK_GAP = 2e-6, STACK_SPEED_RANGE = 3,
-					FINEST_STACK_GOAL = 1e-4;
 
 /* A residual that has grown so much over its least has diverged. */
 static const double DIVERGENCE = 1e30;
@@ -68,12 +62,8 @@ static double goal_now(const struct ccp_run *run)
 		return coarsest;
 	if (iterations * (double)run->job->problem.contacts < FREE_UPDATES)
 		return real_min(run->goal, FREE_GOAL);
-	if (run->job->problem.coupling &&
-	    iterations * (double)run->job->problem.contacts < STACK_UPDATES &&
-	    run->scales.speed_range < STACK_SPEED_RANGE)
-		return real_min(run->goal,
-		                real_max(STACK_GAP * run->scales.radius_a_step, FINEST_STACK_GOAL));
-	return real_min(run->goal * (1 + iterations / PATIENCE), coarsest);
+	return real_min(real_min(run->goal * (1 + iterations / PATIENCE), coarsest),
+	                ccp_stack_goal(run));
 }
 
 /* The last update's corrections cost nothing, and are a little above the residual that it leaves.

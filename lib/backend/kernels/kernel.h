@@ -35,6 +35,7 @@
 	ROW(limit_motor, ccp_posing)                                                                   \
 	ROW(find_stalled_motor, ccp_posing)                                                            \
 	ROW(store_impulse, ccp_posing)                                                                 \
+	ROW(relax_impulse, ccp_resolving)                                                              \
 	ROW(pose_bounce, ccp_resolving)                                                                \
 	ROW(weigh_bounce, ccp_resolving)                                                               \
 	ROW(temper_bounce, ccp_resolving)                                                              \

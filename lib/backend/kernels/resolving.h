@@ -21,6 +21,11 @@ struct ccp_resolving {
 	double share; /* of the way from the step's velocities to the bounce's */
 };
 
+CCP_KERNEL(relax_impulse, ccp_resolving)
+{
+	k->impulse[i] = vec_scale(k->impulse[i], k->share);
+}
+
 struct impact {
 	double free;   /* the normal velocity that the contact would reach */
 	double speed;  /* at which it hits; negative if it was parting, and 0 if it was at rest */
