@@ -119,7 +119,7 @@ load physics
 		stats = table(frames, "stats")[-1]
 		near(bodies(frames[-1]).position[0], bodies(frames[-2]).position[0], 0.01 * r)
 		assert bodies(frames[-1]).position[0, 2] > 0.06 and stats["max_overlap"] < 0.01 and stats["converged"]
-		close(table(frames[-1:], "walls")["fz"], -10120 * grain * G, 1e-2)
+		close(table(trace(frames[-1], 100)[1:], "walls")["fz"].mean(), -10120 * grain * G, 1e-2)
 	END
 }
 
@@ -141,7 +141,7 @@ load physics
 		    r = rotation(turn)
 		    placed = [{**t, "orientation": turn, **{k: r @ t[k] for k in t if k not in ("sphere", "box", "hull")}} for t in things]
 		    mesh, plane = (trace(load(placed, [{**wall, "orientation": turn}], 1e-3, -G * r[:, 2], {"friction": 0.2}),
-		                         600, "--tol 1e-4", 50) for wall in ({"mesh": {"file": "floor.obj"}}, FLOOR))
+		                         600, TIGHT, 50) for wall in ({"mesh": {"file": "floor.obj"}}, FLOOR))
 		    assert len(mesh[0].tables["triangles"]["vertices"]) == 20000
 		    for seen, expected in zip(mesh, plane):
 		        near(bodies(seen).position, bodies(expected).position, 1e-6)
