@@ -1,11 +1,13 @@
 """Runs scenes in the peers, at the best settings found for each.
 
-Each function writes the end state as CSV, and returns the seconds of the stepping loop alone.
+Each function writes the states to be judged, and returns the seconds of the stepping loop alone.
 """
 import math
 import re
 from pathlib import Path
 
+import fleet
+from ccp_frame import Frame
 from columns import read_columns
 from context import DENSITY, FRICTION, GRAVITY, RADIUS, STEPS, TIME_STEP, box_side
 from process import Failure, call, field
@@ -16,6 +18,8 @@ CHRONO_ORDINARY = f"iters=20 {CHRONO}"
 CHRONO_FINE = f"iters=100 {CHRONO}"
 CHRONO_GRAVEL = ("solver=psor omega=1 warmfactor=1 envelope=5e-5 margin=5e-6 fat=3e-4 "
                  "breaking=2e-4 recovery=0.6 unit=1000 boxes=1")
+CHRONO_FLEET = ("omega=1 warmfactor=0.8 envelope=0.02 margin=1e-3 fat=0.01 breaking=2e-3 "
+                "recovery=0.05 rho=0.05")
 
 YOUNG, POISSON, RESTITUTION, RAYLEIGH_SHARE, SKIN = 3e8, 0.3, 0.051, 0.3, 0.002
 LIGGGHTS = (f"young={YOUNG:g} poisson={POISSON} restitution={RESTITUTION} "
@@ -37,6 +41,18 @@ def chrono_gravel(program: Path, settings: str, start: Start, table: Path, final
                       f"depth={depth}", f"height={height}", f"thickness={4 * RADIUS}",
                       f"friction={start.friction}", f"gravity={start.gravity}", f"steps={steps}",
                       f"time_step={start.time_step}"), "seconds")
+
+
+def chrono_fleet(program: Path, settings: str, start: Frame, poses: Path, settle: int,
+                 steps: int) -> float:
+    """Writes the poses after each of the timed steps, which follow those that let it settle."""
+    table, tables = poses.with_suffix(".txt"), start.tables
+    fleet.write_for_chrono(start, settle + steps, table)
+    friction = tables["materials"]["friction"][tables["walls"]["material"][0]]
+    return field(call(program, table, poses, *settings.split(), "threads=1", "border=10",
+                      "thickness=1", f"friction={friction}",
+                      f"gravity={-tables['world']['gravity'][0, 2]}", f"settle={settle}",
+                      f"steps={steps}", f"time_step={tables['world']['time_step'][0]}"), "seconds")
 
 
 def liggghts_data(start: Path) -> tuple[str, float]:

@@ -9,14 +9,16 @@ import programs
 import stones
 from columns import Array, read_columns
 from context import STEPS, Bench
-from judge import MOST_RMS_SPEED, ORDINARY
+from judge import FINE, MOST_RMS_SPEED, ORDINARY, Level
 from polytopes import STATE, Bed, judge
 from process import Failure, call, say, wall_seconds
 from report import at_least
 from sediment import percent
 
-OURS = ("", "--model ccp")  # the second is Chrono's model
-ITERATIONS = (6, 8, 10, 15, 20, 30, 50, 100)
+CHRONOS_MODEL = "--model ccp"
+TOLERANCES = (0.3, 1, 2, 4, 8)
+FINE_ITERATIONS = (50, 100, 200)  # all that are tried once a run is ordinary
+ITERATIONS = (6, 8, 10, 15, 20, 30, *FINE_ITERATIONS)
 LEAST_PACKING = 0.35  # inflated shapes have no overlap either
 HEIGHT_TOLERANCE = 0.2  # a loose solve packs about a tenth lower
 
@@ -26,16 +28,19 @@ class Run:
     name: str
     samples: list[float]
     bed: Bed
-    may_jitter: bool = False
 
     def seconds(self) -> float:
         return statistics.median(self.samples)
 
-    def is_ordinary(self) -> bool:
-        return (self.bed.escaped == 0 and self.bed.mean_overlap <= ORDINARY.mean_overlap
-                and self.bed.max_overlap <= ORDINARY.max_overlap
-                and self.bed.packing >= LEAST_PACKING
-                and (self.may_jitter or self.bed.rms_speed <= MOST_RMS_SPEED))
+    def reaches(self, level: Level) -> bool:
+        """Any run may jitter."""
+        return (self.bed.escaped == 0 and self.bed.mean_overlap <= level.mean_overlap
+                and self.bed.max_overlap <= level.max_overlap
+                and self.bed.packing >= LEAST_PACKING)
+
+    def quality(self) -> str:
+        name = next((level.name for level in (FINE, ORDINARY) if self.reaches(level)), "neither")
+        return name if self.bed.rms_speed <= MOST_RMS_SPEED else f"{name}, and it jitters"
 
 
 def judge_state(start: stones.Start, state: Array) -> Bed:
@@ -47,34 +52,52 @@ def judge_state(start: stones.Start, state: Array) -> Bed:
 def run_ours(bench: Bench, start: stones.Start, frame: Path, options: str) -> Run:
     final = frame.with_name("gravel-final.ccp")
     samples = [wall_seconds("ccp-run", "-n", STEPS, *options.split(), "-i", frame, "-o", final)
-               for _ in range(bench.rounds(5))]
+               for _ in range(bench.rounds(3))]
     state = read_columns(frames.export(final), STATE)
     state[:, :3] -= start.corner
     return Run(f"`ccp-run {options}".strip() + "`", samples, judge_state(start, state))
 
 
 def run_chrono(bench: Bench, start: stones.Start, program: Path) -> list[Run]:
-    """With more and more iterations, until a run is of ordinary quality."""
+    """With more and more iterations, until a run is of fine quality."""
     table, final = bench.work / "gravel.txt", bench.work / "gravel-chrono.csv"
     stones.write_for_chrono(start, table)
     runs: list[Run] = []
     for iterations in ITERATIONS:
+        if iterations not in FINE_ITERATIONS and any(run.reaches(ORDINARY) for run in runs):
+            continue
         say(f"gravel: Chrono, {iterations} iterations")
         seconds = engines.chrono_gravel(program, f"iters={iterations} {engines.CHRONO_GRAVEL}",
                                         start, table, final, STEPS)
         runs.append(Run(f"Chrono, {iterations} iterations", [seconds],
-                        judge_state(start, read_columns(final, STATE)), may_jitter=True))
-        if runs[-1].is_ordinary():
+                        judge_state(start, read_columns(final, STATE))))
+        if runs[-1].reaches(FINE):
             break
     return runs
 
 
-def fault(ours: Run, theirs: Run) -> str:
-    for run in ours, theirs:
-        if not run.is_ordinary():
-            return f"{run.name} is short of ordinary quality"
-    alike = abs(ours.bed.mean_z / theirs.bed.mean_z - 1) <= HEIGHT_TOLERANCE
-    return "" if alike else "the beds differ in height"
+def choose(runs: list[Run], level: Level) -> Run:
+    """The cheapest of that quality, or else the one of least overlap."""
+    if good := [run for run in runs if run.reaches(level)]:
+        return min(good, key=Run.seconds)
+    return min(runs, key=lambda run: (run.bed.escaped, run.bed.mean_overlap))
+
+
+def compare(bench: Bench, what: str, level: Level, ours: Run, chronos: list[Run]) -> None:
+    """Chrono's falling short does not void the ratio, since a better run would take longer."""
+    if not chronos:
+        bench.report.measure(what, None, at_least(10), f"{ours.name} {ours.seconds():.3g} s")
+        return
+    theirs = choose(chronos, level)
+    detail = f"{ours.name} {ours.seconds():.3g} s; {theirs.name} {theirs.seconds():.3g} s"
+    if not theirs.reaches(level):
+        detail += f", its least overlap, which is **short of {level.name} quality**"
+    fault = ""
+    if not ours.reaches(level):
+        fault = f"{ours.name} is short of {level.name} quality"
+    elif not abs(ours.bed.mean_z / theirs.bed.mean_z - 1) <= HEIGHT_TOLERANCE:
+        fault = "the beds differ in height"
+    bench.report.measure(what, theirs.seconds() / ours.seconds(), at_least(10), detail, fault)
 
 
 def report_runs(bench: Bench, count: int, runs: list[Run]) -> None:
@@ -86,32 +109,29 @@ def report_runs(bench: Bench, count: int, runs: list[Run]) -> None:
         "Gravel",
         f"{count:,} boxes and hulls, {STEPS} steps, one thread. Our time is the median wall time "
         "of the whole process; Chrono's is that of its stepping loop, run once. Overlaps are "
-        "between the true polytopes, in bounding radii. Only we must be at rest to be "
-        "ordinary.\n\n"
+        "between the true polytopes, in bounding radii. A run jitters if its rms speed is over "
+        f"{MOST_RMS_SPEED} m/s.\n\n"
         f"- Chrono: warm starts, `{engines.CHRONO_GRAVEL}`",
         ("engine", "seconds", "overlaps", "mean overlap", "worst overlap", "mean z (m)",
-         "packing", "rms speed (m/s)", "escaped", "ordinary"),
+         "packing", "rms speed (m/s)", "escaped", "quality"),
         [[run.name, f"{run.seconds():.3g}", f"{run.bed.overlaps:,}", percent(run.bed.mean_overlap),
           percent(run.bed.max_overlap), f"{run.bed.mean_z:.4f}", f"{run.bed.packing:.2f}",
-          f"{run.bed.rms_speed:.2g}", str(run.bed.escaped),
-          "yes" if run.is_ordinary() else "no"] for run in runs])
+          f"{run.bed.rms_speed:.2g}", str(run.bed.escaped), run.quality()] for run in runs])
 
 
 def measure(bench: Bench) -> None:
     count, frame = bench.size(2000, 60), bench.work / "gravel.ccp"
     call("ccp-init", "gravel", f"count={count}", f"seed={bench.seed}", "-o", frame)
     start = stones.read(frame)
-    runs = [run_ours(bench, start, frame, options) for options in OURS]
-    ours = runs[0]
-    bench.report.check(f"gravel: quality of {ours.name}",
-                       "ordinary" if ours.is_ordinary() else "less", "ordinary", ours.is_ordinary())
-    what = f"gravel, {count:,} bodies: speed against Chrono at ordinary quality"
-    if chrono := programs.peer(bench, "Chrono", programs.chrono_gravel):
-        runs += run_chrono(bench, start, chrono)
-        theirs = runs[-1]
-        bench.report.measure(what, theirs.seconds() / ours.seconds(), at_least(10),
-                             f"{ours.seconds():.3g} s, {theirs.seconds():.3g} s",
-                             fault(ours, theirs))
-    else:
-        bench.report.measure(what, None, at_least(10), f"{ours.seconds():.3g} s")
-    report_runs(bench, count, runs)
+    default, same_model, *loose = (
+        run_ours(bench, start, frame, options)
+        for options in ("", CHRONOS_MODEL, *(f"--tol {tolerance}" for tolerance in TOLERANCES)))
+    bench.report.check(f"gravel: quality of {default.name}", default.quality(),
+                       f"{FINE.name}, at rest", default.quality() == FINE.name)
+    chrono = programs.peer(bench, "Chrono", programs.chrono_gravel)
+    chronos = run_chrono(bench, start, chrono) if chrono else []
+    what = f"gravel, {count:,} bodies: speed against Chrono"
+    compare(bench, f"{what} at ordinary quality", ORDINARY, choose([default, *loose], ORDINARY),
+            chronos)
+    compare(bench, f"{what} at equal overlap", FINE, default, chronos)
+    report_runs(bench, count, [default, same_model, *loose, *chronos])

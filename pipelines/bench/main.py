@@ -1,6 +1,6 @@
 """Measures ccp against its targets and beside its peers, and prints a Markdown report.
 
-A full run takes about 25 minutes, and wants an idle machine with two cores and 4 GiB.
+A full run takes about 30 minutes, and wants an idle machine with two cores and 4 GiB.
 Missing peers are installed: LIGGGHTS, Bullet and Siconos with apt, and Chrono with micromamba
 unless CHRONO_PREFIX names a conda prefix that has it. FCLIB_PROBLEMS names a folder of FCLIB files.
 The status is 1 if a section could not be measured; a missed target or an absent peer is only
@@ -17,6 +17,7 @@ from pathlib import Path
 import agreement
 import collision
 import fclib
+import forklifts
 import gravel
 import machine
 import piles
@@ -28,7 +29,8 @@ from report import Report
 
 SECTIONS: dict[str, tuple[Callable[[Bench], None], str]] = {
     "sediment": (sediment.measure, "10,000 spheres beside Chrono and LIGGGHTS, and the plot"),
-    "gravel": (gravel.measure, "2,000 boxes and hulls beside Chrono, at equal overlap"),
+    "gravel": (gravel.measure, "2,000 boxes and hulls beside Chrono, at two qualities"),
+    "forklifts": (forklifts.measure, "1 to 1,600 forklifts, and 400 beside Chrono"),
     "threads": (scaling.measure_threads, "two threads against one, 100,000 spheres"),
     "million": (scaling.measure_million, "growth to a million spheres; memory; a sweep there"),
     "collision": (collision.measure, "200,000 spheres beside Bullet, and with 1:100 sizes"),

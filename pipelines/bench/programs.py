@@ -87,6 +87,10 @@ def chrono_gravel(bench: Bench) -> Path:
     return chrono(bench, "chrono_gravel")
 
 
+def chrono_fleet(bench: Bench) -> Path:
+    return chrono(bench, "chrono_fleet")
+
+
 def liggghts(bench: Bench) -> Path:
     install("liggghts")
     program = shutil.which("liggghts")

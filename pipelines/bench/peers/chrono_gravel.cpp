@@ -3,37 +3,9 @@
 //
 // START has a line a body: mass, inertia tensor, position, orientation, velocity, spin, whether it
 // is a box along its axes, the number of its vertices, and those.
-#include "chrono_system.h"
+#include "chrono_bodies.h"
 
 #include <chrono/collision/ChCollisionShapeConvexHull.h>
-
-#include <ctime>
-#include <fstream>
-
-// Bullet's manifolds keep each point's last reaction, of which a share is a steadier start.
-struct WarmShare : ChCollisionSystem::NarrowphaseCallback {
-	float share = 1;
-
-	bool OnNarrowphase(ChCollisionInfo &contact) override
-	{
-		for (int i = 0; contact.reaction_cache && i < 6; i++)
-			contact.reaction_cache[i] *= share;
-		return true;
-	}
-};
-
-static double read_number(std::istream &in)
-{
-	double number = 0;
-	if (!(in >> number))
-		fail("the start is cut short");
-	return number;
-}
-
-static ChVector3d read_vector(std::istream &in)
-{
-	return {read_number(in), read_number(in), read_number(in)};
-}
 
 static std::shared_ptr<ChCollisionShape> read_shape(std::istream &in, const Material &material,
                                                     double unit, bool keep_boxes)
@@ -47,21 +19,6 @@ static std::shared_ptr<ChCollisionShape> read_shape(std::istream &in, const Mate
 	const ChVector3d edges = vertices[0] * 2;
 	return chrono_types::make_shared<ChCollisionShapeBox>(material, std::abs(edges.x()),
 	                                                      std::abs(edges.y()), std::abs(edges.z()));
-}
-
-static std::shared_ptr<ChBody> read_body(std::istream &in, double unit)
-{
-	auto body = chrono_types::make_shared<ChBody>();
-	body->SetMass(read_number(in));
-	ChMatrix33d inertia;
-	for (int i = 0; i < 9; i++)
-		inertia(i / 3, i % 3) = read_number(in) * unit * unit;
-	body->SetInertia(inertia);
-	body->SetPos(read_vector(in) * unit);
-	body->SetRot(ChQuaterniond{read_number(in), read_number(in), read_number(in), read_number(in)});
-	body->SetPosDt(read_vector(in) * unit);
-	body->SetAngVelParent(read_vector(in));
-	return body;
 }
 
 static size_t add_bodies(ChSystem &system, const Material &material, char **argv, double unit)
@@ -78,16 +35,6 @@ static size_t add_bodies(ChSystem &system, const Material &material, char **argv
 	return system.GetBodies().size();
 }
 
-static ChSolver::Type solver_type(char **argv)
-{
-	const std::string name = word(argv, "solver");
-	if (name != "psor" && name != "apgd" && name != "bb")
-		fail("the solver is psor, apgd or bb");
-	return name == "psor"   ? ChSolver::Type::PSOR
-	       : name == "apgd" ? ChSolver::Type::APGD
-	                        : ChSolver::Type::BARZILAIBORWEIN;
-}
-
 int main(int argc, char **argv)
 {
 	if (argc < 3)
@@ -95,13 +42,7 @@ int main(int argc, char **argv)
 	// Bullet's GJK has absolute tolerances that suit bodies of size 1, so the unit is a setting.
 	const double unit = setting(argv, "unit");
 	ChSystemNSC system; // first, as its constructor resets the default envelope
-	auto *world = set_up_collision(system, argv, setting(argv, "margin"), unit);
-	// The breaking threshold is then a length.
-	static_cast<cbtCollisionDispatcher *>(world->getDispatcher())->setDispatcherFlags(0);
-	set_up_dynamics(system, argv, solver_type(argv), unit);
-	auto warm = chrono_types::make_shared<WarmShare>();
-	warm->share = static_cast<float>(setting(argv, "warmfactor"));
-	system.GetCollisionSystem()->RegisterNarrowphaseCallback(warm);
+	set_up(system, argv, solver_type(argv), unit);
 
 	const Material material = make_material(argv);
 	const size_t count = add_bodies(system, material, argv, unit);
