@@ -56,9 +56,67 @@ load helpers
 	END
 }
 
-@test "the benchmark judges our gravel to be of ordinary quality" {
+@test "the benchmark judges our gravel, and compares it at two qualities" {
 	not_sanitized 'it is slow there'
 	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers -o out gravel > report.md
 	grep 'gravel: quality.*| yes |' report.md
+	grep 'against Chrono at ordinary quality.*not measured' report.md
+	grep 'against Chrono at equal overlap.*not measured' report.md
+}
+
+@test "gravel's rows take the cheapest run of a quality, or else the least overlap and say so" {
+	PYTHONPATH=$ROOT/pipelines/bench:$PYTHONPATH "$PYTHON" - <<-'END'
+		from gravel import *
+		from report import Report
+
+		def run(seconds, overlap, packing=0.5):
+		    return Run(f"run {seconds}", [seconds], Bed(0, 1, overlap, overlap, 1, 1, packing))
+
+		rough, inflated, ordinary, better, fine = runs = [
+		    run(1, 2e-3), run(2, 3e-4, 0.2), run(30, 9e-4), run(40, 2e-4), run(50, 5e-5)]
+		assert (choose(runs, ORDINARY), choose(runs, FINE)) == (ordinary, fine)
+		bench = Bench(Report(""), Path(), Path(), 1, True, False)
+		compare(bench, "", FINE, run(2, 1e-5), runs[:-1])
+		compare(bench, "", FINE, run(2, 5e-4), runs)
+		short, void = bench.report.rows
+		assert short[1].startswith("20×") and "short of fine" in short[1], short
+		assert void[3].startswith("**no**"), void
+	END
+}
+
+@test "the benchmark's forklifts carry their pallets with their joints whole" {
+	not_sanitized 'it is slow there'
+	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers -o out forklifts > report.md
+	grep 'worst joint error.*| yes |' report.md
+	grep 'lifted and carried.*| yes |' report.md
 	grep 'against Chrono.*not measured' report.md
+}
+
+@test "the judge of forklifts finds a parted joint and a dropped pallet, and samples what motors do" {
+	ccp-init forklifts | ccp-run --until 2.9 > truck.ccp
+	PYTHONPATH=$ROOT/pipelines/bench:$PYTHONPATH "$PYTHON" - <<-'END'
+		import frames
+		from trucks import *
+		frame = frames.load(Path("truck.ccp"))
+		tables, bodies = frame.tables, frame.tables["bodies"]
+		order = np.argsort(bodies["id"])
+		names = names_of(tables, bodies["name"][order])
+		pose = np.hstack([bodies["position"], bodies["orientation"]])[order]
+		mast = matrix_of(pose[names.index("truck1.mast"), 3:])
+
+		def moved(name, shift):
+		    after = pose.copy()
+		    after[names.index(f"truck1.{name}"), :3] += shift
+		    return judge(tables, np.array([pose, after]))
+
+		assert np.isclose(moved("wheel1", [0, 3e-3, 4e-3]).joint_error, 5e-3, atol=1e-6)
+		assert np.isclose(moved("carriage", mast @ [2e-3, 0, 0.1]).joint_error, 2e-3, atol=1e-6)
+		work = moved("pallet", [0.3, 0.4, -1.2])
+		assert np.allclose([work.joint_error, work.lift, work.travel, work.slip],
+		                   [0, -1.2, 0.5, 1.3], atol=1e-6), work
+
+		tilt = names_of(tables, tables["joints"]["name"]).index("truck1.tilt")
+		_, now, *_ = list(function_rows(frame, 1))[motors_of(tables["joints"])[tilt, 1]]
+		assert now > 0.01 and np.isclose(now, tables["joints"]["angle"][tilt], atol=1e-6), now
+	END
 }

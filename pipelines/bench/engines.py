@@ -6,7 +6,7 @@ import math
 import re
 from pathlib import Path
 
-import fleet
+import trucks
 from ccp_frame import Frame
 from columns import read_columns
 from context import DENSITY, FRICTION, GRAVITY, RADIUS, STEPS, TIME_STEP, box_side
@@ -16,9 +16,9 @@ from stones import Start
 CHRONO = "omega=1.4 warmfactor=0.9 envelope=2e-4 fat=3e-4 breaking=2e-4 recovery=0.6"
 CHRONO_ORDINARY = f"iters=20 {CHRONO}"
 CHRONO_FINE = f"iters=100 {CHRONO}"
-CHRONO_GRAVEL = ("solver=psor omega=1 warmfactor=1 envelope=5e-5 margin=5e-6 fat=3e-4 "
-                 "breaking=2e-4 recovery=0.6 unit=1000 boxes=1")
-CHRONO_FLEET = ("omega=1 warmfactor=0.8 envelope=0.02 margin=1e-3 fat=0.01 breaking=2e-3 "
+CHRONO_GRAVEL = ("solver=psor omega=1 warmfactor=1 envelope=5e-5 fat=3e-4 breaking=2e-4 "
+                 "recovery=0.6 unit=1000 boxes=1")
+CHRONO_FLEET = ("omega=1.15 warmfactor=0.8 envelope=0.02 margin=1e-3 fat=0.01 breaking=2e-3 "
                 "recovery=0.05 rho=0.05")
 
 YOUNG, POISSON, RESTITUTION, RAYLEIGH_SHARE, SKIN = 3e8, 0.3, 0.051, 0.3, 0.002
@@ -47,7 +47,7 @@ def chrono_fleet(program: Path, settings: str, start: Frame, poses: Path, settle
                  steps: int) -> float:
     """Writes the poses after each of the timed steps, which follow those that let it settle."""
     table, tables = poses.with_suffix(".txt"), start.tables
-    fleet.write_for_chrono(start, settle + steps, table)
+    trucks.write_for_chrono(start, settle + steps, table)
     friction = tables["materials"]["friction"][tables["walls"]["material"][0]]
     return field(call(program, table, poses, *settings.split(), "threads=1", "border=10",
                       "thickness=1", f"friction={friction}",

@@ -17,8 +17,9 @@ from sediment import percent
 
 CHRONOS_MODEL = "--model ccp"
 TOLERANCES = (0.3, 1, 2, 4, 8)
-FINE_ITERATIONS = (50, 100, 200)  # all that are tried once a run is ordinary
-ITERATIONS = (6, 8, 10, 15, 20, 30, *FINE_ITERATIONS)
+# The wider margin alone leaves more overlap than fine quality allows.
+CHRONO = {ORDINARY: [f"iters={count} margin=5e-6" for count in (6, 8, 10, 15, 20, 30)],
+          FINE: [f"iters={count} margin=2e-6" for count in (50, 100, 200)]}
 LEAST_PACKING = 0.35  # inflated shapes have no overlap either
 HEIGHT_TOLERANCE = 0.2  # a loose solve packs about a tenth lower
 
@@ -59,20 +60,19 @@ def run_ours(bench: Bench, start: stones.Start, frame: Path, options: str) -> Ru
 
 
 def run_chrono(bench: Bench, start: stones.Start, program: Path) -> list[Run]:
-    """With more and more iterations, until a run is of fine quality."""
+    """With more and more iterations, until a run is of each quality."""
     table, final = bench.work / "gravel.txt", bench.work / "gravel-chrono.csv"
     stones.write_for_chrono(start, table)
     runs: list[Run] = []
-    for iterations in ITERATIONS:
-        if iterations not in FINE_ITERATIONS and any(run.reaches(ORDINARY) for run in runs):
-            continue
-        say(f"gravel: Chrono, {iterations} iterations")
-        seconds = engines.chrono_gravel(program, f"iters={iterations} {engines.CHRONO_GRAVEL}",
-                                        start, table, final, STEPS)
-        runs.append(Run(f"Chrono, {iterations} iterations", [seconds],
-                        judge_state(start, read_columns(final, STATE))))
-        if runs[-1].reaches(FINE):
-            break
+    for level, ladder in CHRONO.items():
+        for settings in ladder:
+            say(f"gravel: Chrono, {settings}")
+            seconds = engines.chrono_gravel(program, f"{settings} {engines.CHRONO_GRAVEL}", start,
+                                            table, final, STEPS)
+            runs.append(Run(f"Chrono `{settings}`", [seconds],
+                            judge_state(start, read_columns(final, STATE))))
+            if runs[-1].reaches(level):
+                break
     return runs
 
 
