@@ -117,6 +117,7 @@ load helpers
 
 		tilt = names_of(tables, tables["joints"]["name"]).index("truck1.tilt")
 		_, now, *_ = list(function_rows(frame, 1))[motors_of(tables["joints"])[tilt, 1]]
-		assert now > 0.01 and np.isclose(now, tables["joints"]["angle"][tilt], atol=1e-6), now
+		chassis = matrix_of(pose[names.index("truck1.frame"), 3:])
+		assert now > 0.01 and np.isclose(np.sin(now), chassis[:, 2] @ mast[:, 0], atol=1e-6), now
 	END
 }
