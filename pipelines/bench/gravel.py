@@ -16,7 +16,7 @@ from report import at_least
 from sediment import percent
 
 CHRONOS_MODEL = "--model ccp"
-TOLERANCES = (0.3, 1, 2, 4, 8)
+TOLERANCES = (1, 2, 4)
 # The wider margin alone leaves more overlap than fine quality allows.
 CHRONO = {ORDINARY: [f"iters={count} margin=5e-6" for count in (6, 8, 10, 15, 20, 30)],
           FINE: [f"iters={count} margin=2e-6" for count in (50, 100, 200)]}
