@@ -4,6 +4,7 @@
 # make demo            a small simulation
 # make test            the tests (TESTS=FILES picks some)
 # make test-sanitize   the same under ASan and UBSan
+# make test-interop    opens the exports with VTK, LAMMPS, LIGGGHTS and ASE, which it installs
 # make lint            strict warnings, format, static analysis and layers, after `make setup-lint`
 # make bench           the benchmark (BENCH=ARGUMENTS)
 # make gpu-check       a folder to take to a machine with a GPU, in build/gpu-check
@@ -122,6 +123,10 @@ bench: all
 
 test: all unit-tests
 	@CCP_BUILD=$(BUILD) tests/run $(TESTS)
+
+.PHONY: test-interop
+test-interop: all
+	@CCP_BUILD=$(BUILD) tests/interop/run
 
 SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 

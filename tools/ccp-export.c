@@ -1,6 +1,7 @@
 #include "formats/export.h"
 #include "formats/fclib.h"
 #include "formats/mtx.h"
+#include "formats/series.h"
 #include "formats/tables.h"
 #include "step/inputs.h"
 
@@ -10,9 +11,10 @@ struct request {
 
 static const struct ccp_option options[] = {
 	{"to", 0, CCP_OPTION_TEXT, offsetof(struct request, format), "FORMAT",
-     "csv, fclib or mtx (default: by the ending of -o, else csv)"},
+     "csv, vtkhdf, lammps, lammps-data, xyz, fclib or mtx (default: by the ending of -o, else "
+     "csv)"},
 	{"table", 0, CCP_OPTION_TEXT, offsetof(struct request, table), "NAME",
-     "of csv: bodies (the default), contacts, walls or joints; of mtx: N, r, mu, limits, gamma or "
+     "bodies (the default), contacts, walls or, of csv, joints; of mtx: N, r, mu, limits, gamma or "
      "u"},
 	{0},
 };
@@ -40,6 +42,27 @@ static void export_table(const struct ccp_command *command, const struct ccp_io 
 	    ccp_report_frames(command, io, report, &csv, err) && *csv.user.left_out)
 		warn_of_left_out(command->name, csv.user.left_out);
 	ccp_csv_table_free(&csv);
+}
+
+static void export_series(const struct ccp_command *command, const struct ccp_io *io,
+                          enum ccp_export_format format, const char *table, struct ccp_error *err)
+{
+	struct ccp_sink sink;
+	struct ccp_inputs inputs;
+	struct ccp_frame frame = {0};
+	struct ccp_series series;
+	if (!ccp_series_start(&series, format, table, err))
+		return;
+	if (ccp_sink_open(&sink, io->output, err) &&
+	    ccp_inputs_open(&inputs, command, io, &sink, err)) {
+		while (ccp_inputs_read(&inputs, &frame, err) && ccp_series_add(&series, &frame, &sink, err))
+			continue;
+		ccp_inputs_close(&inputs);
+	}
+	ccp_series_finish(&series, &frame, &sink, err);
+	ccp_frame_free(&frame);
+	if (ccp_sink_close(&sink, err) && *series.vtkhdf.left_out)
+		warn_of_left_out(command->name, series.vtkhdf.left_out);
 }
 
 static void export_problem(const struct ccp_command *command, const struct ccp_io *io,
@@ -73,8 +96,8 @@ int main(int argc, char **argv)
 	struct ccp_error err = {0};
 	struct ccp_command command = {
 		.name = "ccp-export",
-		.summary =
-			"Write bodies, contacts or wall loads as CSV, or a problem as FCLIB or Matrix Market.",
+		.summary = "Write frames for ParaView, OVITO or LAMMPS, or as CSV, or a problem as FCLIB "
+	               "or Matrix Market.",
 		.operands = "[FILE...]",
 		.max_operands = -1,
 		.example = "ccp-frames --last run.ccp | ccp-export --table contacts -o contacts.csv",
@@ -89,8 +112,10 @@ int main(int argc, char **argv)
 			export_table(&command, &io, request.table ? request.table : "bodies", &err);
 		else if (format == CCP_EXPORT_FCLIB && request.table)
 			ccp_error_set(&err, CCP_USAGE, "--table does not apply to fclib");
-		else
+		else if (format == CCP_EXPORT_FCLIB || format == CCP_EXPORT_MTX)
 			export_problem(&command, &io, format, request.table, &err);
+		else
+			export_series(&command, &io, format, request.table ? request.table : "bodies", &err);
 	}
 	return ccp_error_report(command.name, &err);
 }

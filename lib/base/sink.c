@@ -1,5 +1,7 @@
 #include "base/sink.h"
 
+#include "base/sink_file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -132,6 +134,11 @@ static bool create_temporary(struct ccp_sink *sink, struct ccp_error *err)
 	sink->temporary = name;
 	fchmod(sink->fd, mode_for(sink->target));
 	return true;
+}
+
+const char *ccp_sink_temporary(struct ccp_sink *sink, struct ccp_error *err)
+{
+	return sink->fd >= 0 || create_temporary(sink, err) ? sink->temporary : NULL;
 }
 
 static bool send_all(struct ccp_sink *sink, const char *bytes, size_t size, bool lend,

@@ -9,9 +9,9 @@
 static const struct {
 	const char *ending, *format;
 } endings[] = {
-	{".fclib", "fclib"},      {".hdf5", "fclib"},    {".h5", "fclib"},
-	{".mtx", "mtx"},          {".vtkhdf", "vtkhdf"}, {".lammps", "lammps"},
-	{".lammpstrj", "lammps"}, {".dump", "lammps"},   {".xyz", "xyz"},
+	{".fclib", "fclib"},   {".hdf5", "fclib"},    {".h5", "fclib"},         {".mtx", "mtx"},
+	{".vtkhdf", "vtkhdf"}, {".lammps", "lammps"}, {".lammpstrj", "lammps"}, {".dump", "lammps"},
+	{".xyz", "xyz"},       {".extxyz", "xyz"},    {".data", "lammps-data"},
 };
 
 static const char *format_of(const char *path)
@@ -26,16 +26,13 @@ static const char *format_of(const char *path)
 bool ccp_export_find_format(const char *name, const char *path, enum ccp_export_format *format,
                             struct ccp_error *err)
 {
-	static const char *const names[] = {"csv", "fclib", "mtx", NULL};
-	const char *wanted = name ? name : format_of(path);
-	const int index = ccp_name_index(names, wanted);
-	if (index < 0 && name)
-		return CCP_FAIL_USAGE(err, "--to: this version cannot write '%s', only csv, fclib and mtx",
-		                      name);
+	static const char *const names[] = {"csv",    "fclib",       "mtx", "vtkhdf",
+	                                    "lammps", "lammps-data", "xyz", NULL};
+	char known[128];
+	const int index = ccp_name_index(names, name ? name : format_of(path));
 	if (index < 0)
-		return CCP_FAIL_USAGE(
-			err, "the ending of %s asks for %s, but this version writes only csv, fclib and mtx",
-			path, wanted);
+		return CCP_FAIL_USAGE(err, "--to: '%s' is not one of %s", name,
+		                      ccp_join_names(names, ", ", known, sizeof known));
 	*format = (enum ccp_export_format)index;
 	return true;
 }

@@ -1,15 +1,23 @@
-/* The module that reads and writes HDF5 files held in memory; see base/plugin.h. Paths are from the
- * root, without a leading slash. */
+/* The module that reads and writes HDF5 files, held in memory or growing on disk; see
+ * base/plugin.h. Paths are from the root, without a leading slash. */
 #pragma once
 
-#include "base/error.h"
+#include "frame/table.h"
 
-#include <stddef.h>
-
-enum { CCP_HDF5_VERSION = 1 };
+enum { CCP_HDF5_VERSION = 2 };
 
 /* Integers are read as int64_t and written from uint32_t. A text has a NUL after its count. */
 enum ccp_hdf5_kind { CCP_HDF5_INTEGER, CCP_HDF5_REAL, CCP_HDF5_TEXT };
+
+/* A growing dataset is stored in pieces of at most this size, or else of one row. */
+enum { CCP_HDF5_CHUNK_BYTES = 1 << 16 };
+
+/* Rows of numbers. A width of 0 is one number a row, in a dataset of one dimension. */
+struct ccp_hdf5_rows {
+	enum ccp_type type;
+	size_t count, width;
+	const void *values;
+};
 
 struct ccp_hdf5 {
 	int version;
@@ -25,6 +33,17 @@ struct ccp_hdf5 {
 	bool (*write)(void *file, const char *path, enum ccp_hdf5_kind kind, const void *values,
 	              size_t count);
 	void *(*image)(void *file, size_t *size); /* from malloc */
+
+	/* Empties the file of that name, to write it on disk. NULL on failure. */
+	void *(*create)(const char *name);
+	/* Makes the dataset, and the groups on the way, the first time. */
+	bool (*append)(void *file, const char *path, struct ccp_hdf5_rows rows);
+	/* These set an attribute of a group, which they make if need be. */
+	bool (*label)(void *file, const char *group, const char *name, const char *text);
+	bool (*number)(void *file, const char *group, const char *name, const int64_t *values,
+	               size_t count);
+	/* Leaves the file on disk whole. */
+	bool (*flush)(void *file);
 };
 
 const struct ccp_hdf5 *ccp_hdf5_load(struct ccp_error *err);

@@ -17,12 +17,17 @@ static hid_t id_of(void *file)
 	return *(hid_t *)file;
 }
 
-static void *open_image(void *image, size_t size)
+static void start_library(void)
 {
 	/* Its own clean-up at exit reports on damaged files, at length. */
 	H5dont_atexit();
 	H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 	H5PLset_loading_state(0);
+}
+
+static void *open_image(void *image, size_t size)
+{
+	start_library();
 	hid_t *file = malloc(sizeof *file);
 	const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
 	H5Pset_fapl_core(access, 1 << 20, false);
@@ -168,5 +173,119 @@ static void *image_of(void *file, size_t *size)
 	return NULL;
 }
 
+static void *create_file(const char *name)
+{
+	start_library();
+	hid_t *file = malloc(sizeof *file);
+	const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+	/* Nothing is read back, so the caches stay small. Without a lock, a viewer can look on. */
+	H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+	H5Pget_mdc_config(access, &cache);
+	cache.set_initial_size = true;
+	cache.initial_size = cache.min_size = cache.max_size = 1 << 18;
+	H5Pset_mdc_config(access, &cache);
+	H5Pset_cache(access, 0, 0, 0, 0);
+	H5Pset_file_locking(access, false, true);
+	if (file)
+		*file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+	H5Pclose(access);
+	if (file && *file >= 0)
+		return file;
+	free(file);
+	return NULL;
+}
+
+static hid_t native_type(enum ccp_type type)
+{
+	return type == CCP_F64   ? H5T_NATIVE_DOUBLE
+	       : type == CCP_I64 ? H5T_NATIVE_INT64
+	       : type == CCP_I32 ? H5T_NATIVE_INT32
+	                         : H5T_NATIVE_UINT8;
+}
+
+/* Chunks are sized by the first rows, so that a small series makes a small file. */
+static hid_t create_growing(void *file, const char *path, struct ccp_hdf5_rows rows)
+{
+	const hid_t type = native_type(rows.type);
+	const int rank = rows.width ? 2 : 1;
+	const size_t most = CCP_HDF5_CHUNK_BYTES / (H5Tget_size(type) * (rows.width ? rows.width : 1));
+	const size_t wanted = rows.count + 512;
+	const hsize_t chunk[] = {wanted < most ? wanted : most ? most : 1, rows.width};
+	const hid_t space =
+		H5Screate_simple(rank, (hsize_t[]){0, rows.width}, (hsize_t[]){H5S_UNLIMITED, rows.width});
+	const hid_t linking = H5Pcreate(H5P_LINK_CREATE);
+	const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+	H5Pset_create_intermediate_group(linking, 1);
+	H5Pset_obj_track_times(creation, false);
+	H5Pset_chunk(creation, rank, chunk);
+	H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER);
+	const hid_t dataset =
+		H5Dcreate2(id_of(file), path, type, space, linking, creation, H5P_DEFAULT);
+	H5Pclose(creation);
+	H5Pclose(linking);
+	H5Sclose(space);
+	return dataset;
+}
+
+static bool append_rows(void *file, const char *path, struct ccp_hdf5_rows rows)
+{
+	const hid_t dataset = has(file, path) ? H5Dopen2(id_of(file), path, H5P_DEFAULT)
+	                                      : create_growing(file, path, rows);
+	hsize_t start[] = {0, 0};
+	const hsize_t size[] = {rows.count, rows.width};
+	const hid_t before = H5Dget_space(dataset);
+	bool ok = H5Sget_simple_extent_dims(before, start, NULL) > 0 &&
+	          H5Dset_extent(dataset, (hsize_t[]){start[0] + rows.count, rows.width}) >= 0;
+	H5Sclose(before);
+	if (ok && rows.count) {
+		const hid_t after = H5Dget_space(dataset);
+		const hid_t given = H5Screate_simple(rows.width ? 2 : 1, size, NULL);
+		start[1] = 0;
+		ok = H5Sselect_hyperslab(after, H5S_SELECT_SET, start, NULL, size, NULL) >= 0 &&
+		     H5Dwrite(dataset, native_type(rows.type), given, after, H5P_DEFAULT, rows.values) >= 0;
+		H5Sclose(given);
+		H5Sclose(after);
+	}
+	return H5Dclose(dataset) >= 0 && ok;
+}
+
+static bool set_attribute(void *file, const char *path, const char *name, hid_t type,
+                          const void *values, hsize_t count)
+{
+	const hid_t group = has(file, path)
+	                        ? H5Gopen2(id_of(file), path, H5P_DEFAULT)
+	                        : H5Gcreate2(id_of(file), path, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+	const hid_t space = count == 1 ? H5Screate(H5S_SCALAR) : H5Screate_simple(1, &count, NULL);
+	const hid_t attribute = H5Aexists(group, name) > 0
+	                            ? H5Aopen(group, name, H5P_DEFAULT)
+	                            : H5Acreate2(group, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+	const bool ok = H5Awrite(attribute, type, values) >= 0;
+	H5Aclose(attribute);
+	H5Sclose(space);
+	return H5Gclose(group) >= 0 && ok;
+}
+
+static bool set_label(void *file, const char *group, const char *name, const char *text)
+{
+	const hid_t type = H5Tcopy(H5T_C_S1);
+	H5Tset_size(type, strlen(text));
+	H5Tset_strpad(type, H5T_STR_NULLPAD);
+	const bool ok = set_attribute(file, group, name, type, text, 1);
+	H5Tclose(type);
+	return ok;
+}
+
+static bool set_number(void *file, const char *group, const char *name, const int64_t *values,
+                       size_t count)
+{
+	return set_attribute(file, group, name, H5T_NATIVE_INT64, values, count);
+}
+
+static bool flush_file(void *file)
+{
+	return H5Fflush(id_of(file), H5F_SCOPE_GLOBAL) >= 0;
+}
+
 const struct ccp_hdf5 ccp_module_table = {CCP_HDF5_VERSION, open_image,    close_file, has,
-                                          read_dataset,     write_dataset, image_of};
+                                          read_dataset,     write_dataset, image_of,   create_file,
+                                          append_rows,      set_label,     set_number, flush_file};
