@@ -30,7 +30,7 @@ setup() {
 @test "a dump holds every value exactly, in a box around the bodies" {
 	series <<-'END'
 		for source in ("grains.ccp", "shapes.ccp"):
-		    frames = export(source, "out.lammpstrj")
+		    frames = export(source, "out.lammpstrj", "--dump-time")
 		    for found, frame in zip(read_dump("out.lammpstrj"), frames, strict=True):
 		        b = by_id(frame)
 		        more = "shapex shapey shapez" if "shape_row" in b else "heat tint[0] tint[1] tint[2]"
@@ -50,7 +50,7 @@ setup() {
 @test "local dumps share the contacts out between bodies and walls" {
 	series <<-'END'
 		for table, ids in (("contacts", "batom1 batom2"), ("walls", "wall atom")):
-		    frames = export("grains.ccp", "out.dump", "--table", table)
+		    frames = export("grains.ccp", "out.dump", "--table", table, "--dump-time")
 		    for found, frame in zip(read_dump("out.dump"), frames, strict=True):
 		        values = stacked(found, ids + " px py pz nx ny nz fx fy fz fn ftx fty ftz gap")
 		        if (c := contacts_of(frame)) is None:
@@ -61,7 +61,7 @@ setup() {
 		        assert_allclose(values, expected[(c["a"] < 0) == (table == "walls")], rtol=0, atol=1e-13)
 	END
 	py 'save("gone.ccp", add_contacts(spheres(2), a=[0, 1], b=[1, 7]))'
-	[[ $(ccp-export --to lammps --table contacts gone.ccp | sed -n '6p; 12,$p' | cut -c -3) == $'1\n1 2' ]]
+	[[ $(ccp-export --to lammps --table contacts gone.ccp | sed -n '4p; 10,$p' | cut -c -3) == $'1\n1 2' ]]
 }
 
 @test "extended XYZ holds every value exactly" {
@@ -97,7 +97,7 @@ setup() {
 		-1 1 ylo yhi
 		0 2 zlo zhi
 
-		Atoms
+		Atoms # sphere
 
 		1 1 2 2 3 0 1
 		5 1 1 2500 1 0 1
@@ -173,6 +173,7 @@ setup() {
 	refused 1 "only spheres" ccp-export shapes.ccp -o out.data
 	refused 1 "with bodies" ccp-export none.ccp -o out.data
 	refused 1 "too high an id" ccp-export high.ccp -o out.dump
+	refused 2 "only to lammps" ccp-export --dump-time grains.ccp -o out.xyz
 	refused 2 "only to csv" ccp-export --table joints grains.ccp -o out.vtkhdf
 	refused 2 "only to csv, vtkhdf and lammps" ccp-export --table contacts grains.ccp -o out.xyz
 	[[ -z $(find . -name 'out.*') ]]

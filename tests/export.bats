@@ -121,7 +121,6 @@ load frames
 	py 'save("in.ccp", spheres(1))'
 	refused 2 "'vtu' is not one of" ccp-export --to vtu in.ccp
 	refused 2 "only to csv" ccp-export --table joints in.ccp -o out.VTKHDF
-	refused 2 "no joints" ccp-export --table joints in.ccp
 	refused 2 "'body' is not one of" ccp-export --table body in.ccp
 	[[ ! -e out.VTKHDF ]]
 	ccp-export in.ccp -o out.txt

@@ -197,7 +197,7 @@ def check_vtkhdf(read, source, table):
 
 
 def read_dump(path):
-    """Each frame as a dictionary of its items and its columns."""
+    """Each frame of a dump with times, as a dictionary of its items and its columns."""
     with open(path) as file:
         items = file.read().split("ITEM: ")[1:]
     for start in range(0, len(items), 5):

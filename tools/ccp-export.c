@@ -7,6 +7,7 @@
 
 struct request {
 	const char *format, *table;
+	bool dump_time;
 };
 
 static const struct ccp_option options[] = {
@@ -16,6 +17,8 @@ static const struct ccp_option options[] = {
 	{"table", 0, CCP_OPTION_TEXT, offsetof(struct request, table), "NAME",
      "bodies (the default), contacts, walls or, of csv, joints; of mtx: N, r, mu, limits, gamma or "
      "u"},
+	{"dump-time", 0, CCP_OPTION_FLAG, offsetof(struct request, dump_time), NULL,
+     "of lammps: add ITEM: TIME, which OVITO and LAMMPS read but LIGGGHTS refuses"},
 	{0},
 };
 
@@ -45,14 +48,16 @@ static void export_table(const struct ccp_command *command, const struct ccp_io 
 }
 
 static void export_series(const struct ccp_command *command, const struct ccp_io *io,
-                          enum ccp_export_format format, const char *table, struct ccp_error *err)
+                          enum ccp_export_format format, const struct request *request,
+                          struct ccp_error *err)
 {
 	struct ccp_sink sink;
 	struct ccp_inputs inputs;
 	struct ccp_frame frame = {0};
 	struct ccp_series series;
-	if (!ccp_series_start(&series, format, table, err))
+	if (!ccp_series_start(&series, format, request->table ? request->table : "bodies", err))
 		return;
+	series.dump_time = request->dump_time;
 	if (ccp_sink_open(&sink, io->output, err) &&
 	    ccp_inputs_open(&inputs, command, io, &sink, err)) {
 		while (ccp_inputs_read(&inputs, &frame, err) && ccp_series_add(&series, &frame, &sink, err))
@@ -97,7 +102,7 @@ int main(int argc, char **argv)
 	struct ccp_command command = {
 		.name = "ccp-export",
 		.summary = "Write frames for ParaView, OVITO or LAMMPS, or as CSV, or a problem as FCLIB "
-	               "or Matrix Market.",
+				   "or Matrix Market.",
 		.operands = "[FILE...]",
 		.max_operands = -1,
 		.example = "ccp-frames --last run.ccp | ccp-export --table contacts -o contacts.csv",
@@ -108,14 +113,16 @@ int main(int argc, char **argv)
 	};
 	if (ccp_tool_start(&command, &io, argc, argv, &err) &&
 	    ccp_export_find_format(request.format, io.output, &format, &err)) {
-		if (format == CCP_EXPORT_CSV)
+		if (request.dump_time && format != CCP_EXPORT_DUMP)
+			ccp_error_set(&err, CCP_USAGE, "--dump-time applies only to lammps");
+		else if (format == CCP_EXPORT_CSV)
 			export_table(&command, &io, request.table ? request.table : "bodies", &err);
 		else if (format == CCP_EXPORT_FCLIB && request.table)
 			ccp_error_set(&err, CCP_USAGE, "--table does not apply to fclib");
 		else if (format == CCP_EXPORT_FCLIB || format == CCP_EXPORT_MTX)
 			export_problem(&command, &io, format, request.table, &err);
 		else
-			export_series(&command, &io, format, request.table ? request.table : "bodies", &err);
+			export_series(&command, &io, format, &request, &err);
 	}
 	return ccp_error_report(command.name, &err);
 }

@@ -29,13 +29,20 @@ static void put_box(struct ccp_words *out, struct ccp_box box, const char *const
 	}
 }
 
+bool ccp_dump_time_write(const struct ccp_frame *frame, struct ccp_sink *sink,
+                         struct ccp_error *err)
+{
+	struct ccp_words out = {sink, err};
+	ccp_words_end(&out, "ITEM: TIME");
+	ccp_word_real(&out, frame->time);
+	return ccp_words_end(&out, "");
+}
+
 /* Up to the names of the columns. */
 static void put_items(struct ccp_words *out, const struct ccp_frame *frame, const char *rows,
                       size_t count, struct ccp_box box)
 {
-	ccp_words_end(out, "ITEM: TIME");
-	ccp_word_real(out, frame->time);
-	ccp_words_end(out, "\nITEM: TIMESTEP");
+	ccp_words_end(out, "ITEM: TIMESTEP");
 	ccp_word_integer(out, frame->step);
 	ccp_word_joined(out, "\nITEM: NUMBER OF ");
 	ccp_words_end(out, rows);
@@ -152,8 +159,8 @@ static void put_sections(struct ccp_words *out, const struct ccp_listing *list,
                          const double *densities)
 {
 	const struct ccp_bodies *b = &list->view.bodies;
-	/* LIGGGHTS takes no comment after a section's name. */
-	ccp_words_end(out, "\nAtoms\n");
+	/* OVITO learns the style from this comment. */
+	ccp_words_end(out, "\nAtoms # sphere\n");
 	for (size_t k = 0; k < b->count; k++) {
 		const size_t i = list->keys[k].row;
 		ccp_word_integer(out, b->id[i] + 1);

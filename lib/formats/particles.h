@@ -4,6 +4,10 @@
 #include "base/sink.h"
 #include "frame/shapes.h"
 
+/* May come before a frame of either kind of dump, but LIGGGHTS then refuses the file. */
+bool ccp_dump_time_write(const struct ccp_frame *frame, struct ccp_sink *sink,
+                         struct ccp_error *err);
+
 bool ccp_dump_write(const struct ccp_frame *frame, struct ccp_box box, struct ccp_sink *sink,
                     struct ccp_error *err);
 

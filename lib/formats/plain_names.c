@@ -8,71 +8,12 @@
 #include <strings.h>
 
 /* Ours, and those that LAMMPS, OVITO or ASE would take for the same quantities. */
-static const char *const taken[] = {"id",
-                                    "type",
-                                    "x",
-                                    "y",
-                                    "z",
-                                    "xs",
-                                    "ys",
-                                    "zs",
-                                    "xu",
-                                    "yu",
-                                    "zu",
-                                    "xsu",
-                                    "ysu",
-                                    "zsu",
-                                    "ix",
-                                    "iy",
-                                    "iz",
-                                    "vx",
-                                    "vy",
-                                    "vz",
-                                    "wx",
-                                    "wy",
-                                    "wz",
-                                    "omegax",
-                                    "omegay",
-                                    "omegaz",
-                                    "radius",
-                                    "diameter",
-                                    "density",
-                                    "mass",
-                                    "quatw",
-                                    "quati",
-                                    "quatj",
-                                    "quatk",
-                                    "quat1",
-                                    "quat2",
-                                    "quat3",
-                                    "quat4",
-                                    "qw",
-                                    "qx",
-                                    "qy",
-                                    "qz",
-                                    "shapex",
-                                    "shapey",
-                                    "shapez",
-                                    "element",
-                                    "species",
-                                    "symbols",
-                                    "numbers",
-                                    "name",
-                                    "pos",
-                                    "position",
-                                    "positions",
-                                    "masses",
-                                    "momenta",
-                                    "velo",
-                                    "velocity",
-                                    "omega",
-                                    "angular_velocity",
-                                    "orientation",
-                                    "aspherical_shape",
-                                    "material",
-                                    "bounding_radius",
-                                    "step",
-                                    "time"};
+static const char taken[] =
+	" id type x y z xs ys zs xu yu zu xsu ysu zsu ix iy iz vx vy vz wx wy wz omegax omegay "
+	"omegaz radius diameter density mass quatw quati quatj quatk quat1 quat2 quat3 quat4 qw "
+	"qx qy qz shapex shapey shapez element species symbols numbers name pos position "
+	"positions masses momenta velo velocity omega angular_velocity orientation "
+	"aspherical_shape material bounding_radius step time ";
 
 /* The bytes of a space or line break of Unicode that starts here, or 0. */
 static size_t wide_space(const char *text)
@@ -100,9 +41,10 @@ void ccp_make_plain(char *text)
 
 static bool is_free(const char *name, const struct ccp_column *columns, size_t count)
 {
-	for (size_t i = 0; i < CCP_COUNT(taken); i++)
-		if (strcasecmp(name, taken[i]) == 0)
-			return false;
+	char word[CCP_NAME_SIZE + 2];
+	snprintf(word, sizeof word, " %s ", name);
+	if (strcasestr(taken, word))
+		return false;
 	for (size_t i = 0; i < count; i++)
 		if (strcasecmp(name, columns[i].name) == 0)
 			return false;

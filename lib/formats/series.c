@@ -55,6 +55,8 @@ bool ccp_series_add(struct ccp_series *series, struct ccp_frame *frame, struct c
 	series->box = with_bodies(series->box, frame);
 	if (series->format == CCP_EXPORT_VTKHDF)
 		return add_grid(series, frame, sink, err);
+	if (series->dump_time && !ccp_dump_time_write(frame, sink, err))
+		return false;
 	const struct ccp_box box = ccp_box_is_empty(series->box) ? (struct ccp_box){0} : series->box;
 	const bool ok = series->format == CCP_EXPORT_XYZ ? ccp_xyz_write(frame, box, sink, err)
 	                : series->table == CCP_BODIES

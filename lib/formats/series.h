@@ -7,6 +7,7 @@
 struct ccp_series {
 	enum ccp_export_format format;
 	enum ccp_table_id table;
+	bool dump_time; /* set it after the start, for ITEM: TIME in a dump */
 	/* Around the bodies of every frame so far: a view that fits it does not jump about. */
 	struct ccp_box box;
 	struct ccp_vtkhdf vtkhdf;

@@ -34,7 +34,8 @@ static void add_cell(struct ccp_cells *c, const size_t *points, uint8_t count)
 
 void ccp_cells_add(struct ccp_cells *cells, const vec3 *points, uint8_t count)
 {
-	add_cell(cells, (size_t[]){cells->points, cells->points + 1}, count);
+	const size_t own[] = {cells->points, cells->points + 1};
+	add_cell(cells, own, count == 1 ? 1 : 2);
 	for (size_t i = 0; i < count; i++)
 		add_point(cells, points[i]);
 }

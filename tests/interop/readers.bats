@@ -33,13 +33,24 @@ $(cat)"
 	END
 }
 
-@test "LAMMPS finds each step of a dump" {
+@test "LAMMPS finds each step of a dump with times" {
 	readers <<-'END'
-		for frame in export("shapes.ccp", "out.dump"):
+		for frame in export("shapes.ccp", "out.dump", "--dump-time"):
 		    b = by_id(frame)
 		    held = held_by("lmp", ["region all block 0 1 0 1 0 1", "create_box 2 all",
 		                           f"read_dump out.dump {frame.step} x y z vx vy vz box yes add keep"], "x y z vx vy vz")
 		    assert_array_equal(held, np.column_stack([b["id"] + 1, b["material"] + 1, b["position"], b["velocity"]]))
+	END
+}
+
+@test "LIGGGHTS finds the last step of a plain dump" {
+	readers <<-'END'
+		frame = export("shapes.ccp", "out.dump")[-1]
+		b = by_id(frame)
+		columns = "x y z vx vy vz radius mass"
+		held = held_by("liggghts", ["communicate single vel yes", "region all block 0 1 0 1 0 1 units box", "create_box 2 all",
+		                            f"read_dump out.dump {frame.step} {columns} box yes add yes"], columns)
+		assert_array_equal(held[:, 1:], np.column_stack([b["material"] + 1, b["position"], b["velocity"], b["radius"], b["mass"]]))
 	END
 }
 
