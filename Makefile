@@ -87,6 +87,8 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LDLIBS) -o $@
 
+$(BUILD)/bin/ccp-render: private LDLIBS += -lpng -lgif -lz
+
 # Debian keeps HDF5 off the usual paths. This is asked only once `make setup` has run.
 HDF5_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags hdf5))
 
@@ -115,7 +117,7 @@ setup-lint: | $(filter setup,$(SETUP))
 WITH_TOOLS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 
 demo: all
-	@$(WITH_TOOLS) pipelines/demo
+	@cd $(BUILD) && $(WITH_TOOLS) "$(CURDIR)/pipelines/demo"
 
 bench: all
 	@$(WITH_TOOLS) pipelines/bench/run $(BENCH)

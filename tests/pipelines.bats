@@ -99,4 +99,5 @@ sweep() {
 	run -0 "$ROOT/pipelines/demo" count=100
 	[[ $output =~ ([0-9.]+)'% of their weight' ]]
 	holds "95 < ${BASH_REMATCH[1]} < 105"
+	"$PYTHON" -c 'from PIL import Image; [Image.open(n).load() for n in ("demo.png", "demo-plot.png")]'
 }

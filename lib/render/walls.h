@@ -1,0 +1,16 @@
+/* Walls as items. Those without end are drawn only near the bodies. */
+#pragma once
+
+#include "render/item.h"
+
+/* `stage` is a box around the bodies. Edges are rods of radius `line`, unless that is 0. */
+void ccp_items_add_wall(struct ccp_items *items, const struct ccp_view *view, size_t row,
+                        const struct ccp_item *stage, double line);
+
+static inline bool ccp_is_endless_tube(const struct ccp_walls *walls, size_t row)
+{
+	return walls->shape[row] == CCP_TUBE && walls->size[row].tube.length == 0;
+}
+
+/* Whether, within `slack`, no plane or endless tube that holds `inside` shuts the point out. */
+bool ccp_walls_enclose(const struct ccp_walls *walls, vec3 inside, vec3 point, double slack);
