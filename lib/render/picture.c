@@ -99,7 +99,8 @@ static bool draw_scenery(const struct ccp_shot *shot, const struct ccp_look *loo
 	if (look->chains)
 		add_chains(&scenery.solids.items, &view, shot, values);
 	for (size_t w = 0; w < view.walls.count; w++)
-		ccp_items_add_wall(&scenery.walls.items, &view, w, &scenery.stage, line);
+		ccp_items_add_wall(&scenery.walls.items, &view, w, &scenery.stage, line,
+		                   scenery.camera.ahead);
 	const bool ok = add_joints(&scenery.solids.items, frame, &view, 2 * line, err) &&
 	                (ccp_shade(&scenery, image) || CCP_FAIL_MEMORY(err));
 	free(scenery.solids.items.at);

@@ -101,7 +101,7 @@ static double marking(const struct ccp_item *item, vec3 point, const struct ccp_
 	const bool cylinder = item->kind == CCP_CYLINDER;
 	if (item->kind != CCP_SPHERE && item->kind != CCP_CONE && !cylinder)
 		return 1;
-	if (item->size.x < (cylinder ? 0.015 : 0.04) * camera->height * camera->pitch)
+	if (item->size.x < (cylinder ? 0.015 : 0.055) * camera->height * camera->pitch)
 		return 1;
 	const vec3 own = quat_rotate(quat_inverse(item->orientation), vec_sub(point, item->centre));
 	/* Off the axes by a hair, since a cut may lie right in their planes. */
@@ -126,7 +126,7 @@ static struct ccp_colour lit(const struct lighting *light, const struct ccp_laye
 	const double ambient =
 		0.55 + 0.1 * vec_dot(normal, light->up) - 0.12 * vec_dot(normal, camera->ahead);
 	const bool wall = layer == &light->scenery->walls;
-	const double level = wall ? 0.22 + ambient * (0.35 + 0.55 * sky) + 0.24 * facing * sun
+	const double level = wall ? 0.17 + ambient * (0.35 + 0.55 * sky) + 0.24 * facing * sun
 	                          : (0.25 + 0.75 * sky) * (ambient + 0.48 * facing * (0.2 + 0.8 * sun));
 	double gloss = wall ? 0 : real_max(vec_dot(normal, light->halfway), 0);
 	for (int k = 0; k < 6; k++)

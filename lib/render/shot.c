@@ -1,5 +1,6 @@
 #include "render/shot.h"
 
+#include "base/memory.h"
 #include "render/walls.h"
 
 #include <stdlib.h>
@@ -64,7 +65,7 @@ static bool is_empty(const struct ccp_interval *extents)
 struct ccp_item ccp_shot_stage(const struct ccp_shot *shot)
 {
 	const struct ccp_interval *box = is_empty(shot->bodies) ? shot->walls : shot->bodies;
-	/* With nothing finite in it, a scene looks the same at any scale. */
+	/* An empty scene looks the same at any scale. */
 	struct ccp_item stage = {
 		.kind = CCP_BOX, .size = {1, 1, 1}, .radius = 1, .orientation = shot->upright};
 	if (is_empty(box))
@@ -80,26 +81,39 @@ struct ccp_item ccp_shot_stage(const struct ccp_shot *shot)
 	return stage;
 }
 
-/* A wall that dwarfs the bodies may run out of the picture. A plane that ends a tube is framed
- * with that. */
+/* With no bodies to go by, a wall is its own stage. */
+static struct ccp_item stage_of_wall(const struct ccp_walls *walls, size_t row)
+{
+	double reach = 0;
+	for (size_t k = 0; k < CCP_COUNT(walls->size[row].values); k++)
+		reach = real_max(reach, fabs(walls->size[row].values[k]));
+	return (struct ccp_item){.kind = CCP_BOX,
+	                         .centre = walls->position[row],
+	                         .size = {reach, reach, reach},
+	                         .orientation = walls->orientation[row]};
+}
+
+/* A wall that dwarfs the bodies may run out of the picture. So may a plane, where it ends a tube or
+ * where other walls set the scale. */
 static void take_walls(struct ccp_shot *shot, const struct ccp_view *view, struct ccp_items *items)
 {
+	const struct ccp_walls *walls = &view->walls;
 	const bool alone = is_empty(shot->bodies);
-	const struct ccp_item stage = ccp_shot_stage(shot);
-	bool has_tube = false;
-	for (size_t row = 0; row < view->walls.count; row++)
-		has_tube |= ccp_is_endless_tube(&view->walls, row);
-	for (size_t row = 0; row < view->walls.count; row++) {
-		if (view->walls.shape[row] == CCP_PLANE && (alone || has_tube))
+	bool skip_planes = false;
+	for (size_t row = 0; row < walls->count; row++)
+		skip_planes |= alone ? walls->shape[row] != CCP_PLANE : ccp_is_endless_tube(walls, row);
+	for (size_t row = 0; row < walls->count; row++) {
+		if (walls->shape[row] == CCP_PLANE && skip_planes)
 			continue;
+		const struct ccp_item stage = alone ? stage_of_wall(walls, row) : ccp_shot_stage(shot);
 		struct ccp_interval extents[CCP_SHOT_AXES];
 		for (int k = 0; k < CCP_SHOT_AXES; k++)
 			extents[k] = CCP_NOTHING;
 		items->count = 0;
-		ccp_items_add_wall(items, view, row, &stage, 0);
+		ccp_items_add_wall(items, view, row, &stage, 0, vec_of(0, 0, 0));
 		for (size_t k = 0; k < items->count; k++)
 			include(shot, &items->at[k], &view->shapes, extents);
-		const double limit = (view->walls.shape[row] == CCP_SHAPED ? 2 : 6) * stage.radius;
+		const double limit = (walls->shape[row] == CCP_SHAPED ? 2 : 6) * stage.radius;
 		bool near = true;
 		for (int k = 0; k < CCP_STAGE_AXES; k++) {
 			const double at = vec_dot(stage.centre, shot->axis[k]);

@@ -96,7 +96,7 @@ static bool add_tube_end(struct wall wall, const struct ccp_walls *walls, vec3 n
 }
 
 /* The rectangle follows the stage's axes, so that it keeps still while the plane spins. */
-static void add_plane(struct wall wall, const struct ccp_walls *walls, vec3 own_normal)
+static void add_plane(struct wall wall, const struct ccp_walls *walls, vec3 own_normal, vec3 ahead)
 {
 	const vec3 normal = quat_rotate(wall.orientation, own_normal);
 	const quat upright = wall.stage->orientation;
@@ -109,7 +109,8 @@ static void add_plane(struct wall wall, const struct ccp_walls *walls, vec3 own_
 	add_surface(&wall, CCP_PANEL, vec_of(ccp_interval_middle(x), ccp_interval_middle(y), 0),
 	            vec_of(ccp_interval_length(x) / 2, ccp_interval_length(y) / 2, 0),
 	            (quat){1, 0, 0, 0});
-	add_rectangle(&wall, x, y, 0);
+	if (vec_dot(normal, ahead) < 1e-9)
+		add_rectangle(&wall, x, y, 0);
 }
 
 /* Sides that rise far above the stage are cut short, and then have no rim. */
@@ -149,7 +150,7 @@ static void add_cone(const struct wall *wall, double lower, double upper, struct
 }
 
 void ccp_items_add_wall(struct ccp_items *items, const struct ccp_view *view, size_t row,
-                        const struct ccp_item *stage, double line)
+                        const struct ccp_item *stage, double line, vec3 ahead)
 {
 	const struct ccp_walls *walls = &view->walls;
 	const union ccp_wall_size size = walls->size[row];
@@ -158,7 +159,7 @@ void ccp_items_add_wall(struct ccp_items *items, const struct ccp_view *view, si
 	                          line,  endless};
 	switch (walls->shape[row]) {
 	case CCP_PLANE:
-		add_plane(wall, walls, size.plane.normal);
+		add_plane(wall, walls, size.plane.normal, ahead);
 		break;
 	case CCP_CONTAINER:
 		add_container(&wall, size.container.min, size.container.max);

@@ -3,9 +3,10 @@
 
 #include "render/item.h"
 
-/* `stage` is a box around the bodies. Edges are rods of radius `line`, unless that is 0. */
+/* `stage` is a box around the bodies. Edges are rods of radius `line`, unless that is 0. A plane
+ * has none if it faces the way that the camera looks, `ahead`. */
 void ccp_items_add_wall(struct ccp_items *items, const struct ccp_view *view, size_t row,
-                        const struct ccp_item *stage, double line);
+                        const struct ccp_item *stage, double line, vec3 ahead);
 
 static inline bool ccp_is_endless_tube(const struct ccp_walls *walls, size_t row)
 {
