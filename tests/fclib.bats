@@ -105,7 +105,7 @@ load physics
 	head -c 3000 p.hdf5 > short.hdf5
 	refused 1 'truncated or damaged' ccp-import short.hdf5 -o out.ccp
 	refused 1 'not an HDF5 file' ccp-import /dev/zero -o out.ccp
-	refused 1 'not an HDF5 file' ccp-import /dev/null -o out.ccp
+	refused 1 'is empty' ccp-import /dev/null -o out.ccp
 	refused 1 'absent.hdf5' ccp-import absent.hdf5 -o out.ccp
 	[[ $(< out.ccp) == kept ]]
 }

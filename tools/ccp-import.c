@@ -1,15 +1,44 @@
 #include "formats/fclib.h"
+#include "scene/import.h"
 #include "step/io.h"
 
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
+struct config {
+	int from, units, triangle; /* -1 unless given */
+	struct ccp_import_config bodies;
+	uint32_t body_options_given;
+};
+
+static const char *const formats[] = {CCP_BODY_FORMAT_NAMES, "fclib", NULL};
 static const char *const triangles[] = {"literal", "mirror", NULL};
+enum { FCLIB = CCP_BODY_FORMATS };
 
 static const struct ccp_option options[] = {
-	{"triangle", 0, CCP_OPTION_CHOICE, 0, "HOW",
+	{"from", 0, CCP_OPTION_CHOICE, offsetof(struct config, from), "FORMAT",
+     "the file's format (default: by its content)", .choices = formats},
+	{"triangle", 0, CCP_OPTION_CHOICE, offsetof(struct config, triangle), "HOW",
      "what to make of a mass matrix with only one triangle (default: literal, with a warning)",
      .choices = triangles},
+	{0},
+};
+
+static const struct ccp_option body_options[] = {
+	{"units", 0, CCP_OPTION_CHOICE, offsetof(struct config, units), "STYLE",
+     "the file's units, as LAMMPS names them (default: what it says, else si)",
+     .choices = ccp_unit_styles},
+	{"walls", 0, CCP_OPTION_FLAG, offsetof(struct config, bodies.walls), NULL,
+     "make a container, open at the top, of the file's box"},
+	{"friction", 0, CCP_OPTION_REAL, offsetof(struct config, bodies.friction), "MU",
+     "of every body and wall", .preset = "0.5"},
+	{"density", 0, CCP_OPTION_REAL, offsetof(struct config, bodies.density), "RHO",
+     "of bodies that the file gives no mass, in kg/m^3", .preset = "2500", .above_min = true},
+	{"radius", 0, CCP_OPTION_REAL, offsetof(struct config, bodies.radius), "R",
+     "of bodies that the file gives no size, in metres", .above_min = true},
+	{"time-step", 0, CCP_OPTION_REAL, offsetof(struct config, bodies.time_step), "H",
+     "in seconds (default: 0.03 sqrt(r / g), for the smallest radius r)", .above_min = true},
 	{0},
 };
 
@@ -31,36 +60,77 @@ static void on_crash(void (*handler)(int))
 	sigaction(SIGABRT, &action, NULL);
 }
 
-static void import(const char *path, enum ccp_matrix_half triangle, const struct ccp_io *io,
+static void import_problem(struct ccp_source *source, const struct config *config,
+                           struct ccp_writer *writer, struct ccp_error *err)
+{
+	struct ccp_frame frame = {0};
+	struct ccp_error warning = {0};
+	on_crash(report_crash);
+	const bool read =
+		ccp_fclib_read(&frame, source, (enum ccp_matrix_half)(config->triangle + 1), &warning, err);
+	on_crash(SIG_DFL);
+	if (read && ccp_write(writer, &frame, err))
+		ccp_error_report("ccp-import", &warning);
+	ccp_frame_free(&frame);
+}
+
+static void import_bodies(struct ccp_source *source, const struct config *config,
+                          struct ccp_writer *writer, struct ccp_error *err)
+{
+	struct ccp_body_reader reader = {0};
+	bool more = ccp_body_reader_open(&reader, source, config->from, config->units, err);
+	while (more && ccp_body_reader_next(&reader, err)) {
+		struct ccp_frame frame = {0};
+		more = ccp_import_frame(&frame, &reader, &config->bodies, err) &&
+		       ccp_write(writer, &frame, err) && reader.more;
+		ccp_frame_free(&frame);
+	}
+	if (err->status == CCP_OK && reader.table.box.periodic)
+		fprintf(stderr, "ccp-import: warning: %s:%zu: " CCP_PERIODIC_WARNING "\n", source->name,
+		        reader.table.box.line);
+	ccp_body_reader_free(&reader);
+}
+
+/* HDF5's signature may follow a block of the user's, so go by the zeros that only UTF-16 shares. */
+static bool is_binary(const struct ccp_source *source)
+{
+	const unsigned char first = (unsigned char)*source->next;
+	return first == 0x89 || (first < 0xfe && memchr(source->next, 0, (size_t)(source->end - source->next)));
+}
+
+static void import(const char *path, const struct config *config, const struct ccp_io *io,
                    struct ccp_error *err)
 {
 	struct ccp_writer writer = {0};
-	struct ccp_frame frame = {0};
-	struct ccp_error warning = {0};
+	struct ccp_source source;
 	if (!ccp_io_open_writer(io, &writer, err))
 		return;
-	on_crash(report_crash);
-	const bool read = ccp_fclib_read(&frame, path, triangle, &warning, err);
-	on_crash(SIG_DFL);
-	if (read && ccp_write(&writer, &frame, err))
-		ccp_error_report("ccp-import", &warning);
-	ccp_frame_free(&frame);
+	if (!ccp_source_open(&source, path, err) || !ccp_source_wait(&source, err))
+		ccp_error_set(err, CCP_FAILED, "%s is empty", source.name);
+	else if (config->from != FCLIB && (config->from >= 0 || !is_binary(&source)))
+		import_bodies(&source, config, &writer, err);
+	else if (config->body_options_given)
+		ccp_error_set(err, CCP_USAGE,
+		              "an FCLIB problem has no bodies, so it takes none of their options");
+	else
+		import_problem(&source, config, &writer, err);
+	ccp_source_close(&source);
 	ccp_sink_close(&writer.sink, err);
 }
 
 int main(int argc, char **argv)
 {
-	int triangle = -1;
+	struct config config = {.from = -1, .units = -1, .triangle = -1};
 	struct ccp_io io = {0};
 	struct ccp_error err = {0};
 	struct ccp_command command = {
 		.name = "ccp-import",
-		.summary = "Make an assembled frame of an FCLIB problem.",
+		.summary = "Make frames of a LAMMPS, LIGGGHTS, XYZ or CSV file, or of an FCLIB problem.",
 		.operands = "[FILE]",
 		.max_operands = 1,
-		.example =
-			"ccp-import p.hdf5 | ccp-solve --residual fclib --tol 1e-8 | ccp-export -o solved.hdf5",
-		.groups = {{options, &triangle},
+		.example = "ccp-import --walls --friction 0.3 bed.dump | ccp-frames --last > bed.ccp",
+		.groups = {{options, &config},
+	               {body_options, &config, &config.body_options_given},
 	               {ccp_input_options, &io},
 	               {ccp_output_options, &io},
 	               {ccp_compress_options, &io},
@@ -74,7 +144,6 @@ int main(int argc, char **argv)
 	else if (!command.operand_count && !io.input && isatty(STDIN_FILENO))
 		ccp_error_set(&err, CCP_USAGE, "expected FILE (see --help)");
 	else
-		import(command.operand_count ? command.operand[0] : io.input,
-		       (enum ccp_matrix_half)(triangle + 1), &io, &err);
+		import(command.operand_count ? command.operand[0] : io.input, &config, &io, &err);
 	return ccp_error_report(command.name, &err);
 }

@@ -10,11 +10,11 @@ enum { MOST_TITLE_LINES = 1000, MOST_COLUMNS = 1024 };
 static const struct {
 	const char *name, *unit;
 } known[CCP_CSV_OTHER] = {
-	{"x", "m"},        {"y", "m"},      {"z", "m"},      {"qw", "-"},    {"qx", "-"},
-	{"qy", "-"},       {"qz", "-"},     {"vx", "m/s"},   {"vy", "m/s"},  {"vz", "m/s"},
-	{"wx", "rad/s"},   {"wy", "rad/s"}, {"wz", "rad/s"}, {"mass", "kg"}, {"radius", "m"},
-	{"diameter", "m"}, {"step", "-"},   {"time", "s"},   {"id", "-"},    {"name", "-"},
-	{"material", "-"},
+	{"x", "m"},        {"y", "m"},      {"z", "m"},      {"qw", "-"},       {"qx", "-"},
+	{"qy", "-"},       {"qz", "-"},     {"vx", "m/s"},   {"vy", "m/s"},     {"vz", "m/s"},
+	{"wx", "rad/s"},   {"wy", "rad/s"}, {"wz", "rad/s"}, {"mass", "kg"},    {"radius", "m"},
+	{"diameter", "m"}, {"shapex", "m"}, {"shapey", "m"}, {"shapez", "m"},   {"step", "-"},
+	{"time", "s"},     {"id", "-"},     {"name", "-"},   {"material", "-"},
 };
 
 /* What follows the name in a heading such as "radius (m)". */
@@ -95,9 +95,6 @@ static bool check_own_column(const struct ccp_body_table *table, size_t at, stru
 	const char *name = table->columns[at].name;
 	if (!name[0])
 		return true;
-	if (strlen(name) >= CCP_NAME_SIZE)
-		return CCP_FAIL(err, "column '%.40s...' has a name over %d bytes long", name,
-		                CCP_NAME_SIZE - 1);
 	if (ccp_column_is_known(CCP_BODIES, name))
 		return CCP_FAIL(err, "column '%s' has a name that frames reserve: rename it", name);
 	for (size_t before = 0; before < at; before++)
@@ -106,32 +103,61 @@ static bool check_own_column(const struct ccp_body_table *table, size_t at, stru
 	return true;
 }
 
-static bool add_column(struct ccp_body_table *table, size_t at, const char *heading,
-                       struct ccp_error *err)
+void ccp_body_header_clear(struct ccp_body_table *table)
 {
-	struct ccp_csv_column *column = &table->columns[at];
-	*column = (struct ccp_csv_column){ccp_csv_text(heading), meaning_of(heading)};
-	if (column->meaning == CCP_CSV_OTHER)
+	table->width = 0;
+	memset(table->place, 0, sizeof table->place);
+}
+
+bool ccp_body_header_add(struct ccp_body_table *table, const char *name,
+                         enum ccp_body_column meaning, struct ccp_error *err)
+{
+	if (table->width == MOST_COLUMNS)
+		return CCP_FAIL(err, "more than %d columns", MOST_COLUMNS);
+	if (strlen(name) >= CCP_NAME_SIZE)
+		return CCP_FAIL(err, "column '%.40s...' has a name over %d bytes long", name,
+		                CCP_NAME_SIZE - 1);
+	if (!table->columns)
+		table->columns = calloc(MOST_COLUMNS, sizeof *table->columns);
+	if (!table->columns)
+		return CCP_FAIL_MEMORY(err);
+	const size_t at = table->width++;
+	table->columns[at] = (struct ccp_csv_column){.meaning = meaning};
+	memcpy(table->columns[at].name, name, strlen(name) + 1);
+	if (meaning == CCP_CSV_OTHER)
 		return check_own_column(table, at, err);
-	if (table->place[column->meaning])
-		return CCP_FAIL(err, "column '%s' appears twice", known[column->meaning].name);
-	table->place[column->meaning] = at + 1;
-	return check_unit(column, err);
+	if (table->place[meaning])
+		return CCP_FAIL(err, "column '%s' appears twice", known[meaning].name);
+	table->place[meaning] = at + 1;
+	return true;
+}
+
+bool ccp_body_header_add_named(struct ccp_body_table *table, const char *heading,
+                               struct ccp_error *err)
+{
+	const enum ccp_body_column meaning = meaning_of(heading);
+	return ccp_body_header_add(table, ccp_csv_text(heading), meaning, err) &&
+	       (meaning == CCP_CSV_OTHER || check_unit(&table->columns[table->width - 1], err));
+}
+
+bool ccp_body_header_add_foreign(struct ccp_body_table *table, const char *heading,
+                                 struct ccp_error *err)
+{
+	const enum ccp_body_column meaning = meaning_of(heading);
+	if (meaning == CCP_CSV_STEP || meaning == CCP_CSV_TIME)
+		return ccp_body_header_add(table, heading, CCP_CSV_OTHER, err);
+	return ccp_body_header_add_named(table, strcasecmp(heading, "type") == 0 ? "type" : heading,
+	                                 err);
 }
 
 bool ccp_body_header_read(struct ccp_body_table *table, const struct ccp_csv *csv,
                           struct ccp_error *err)
 {
-	table->width = csv->count;
-	while (table->width > 1 && !csv->cells[table->width - 1][0])
-		table->width--;
-	if (table->width > MOST_COLUMNS)
-		return CCP_FAIL(err, "more than %d columns", MOST_COLUMNS);
-	table->columns = calloc(table->width, sizeof *table->columns);
-	if (!table->columns)
-		return CCP_FAIL_MEMORY(err);
-	for (size_t at = 0; at < table->width; at++)
-		if (!add_column(table, at, csv->cells[at], err))
+	size_t width = csv->count;
+	while (width > 1 && !csv->cells[width - 1][0])
+		width--;
+	for (size_t at = 0; at < width; at++)
+		if (!ccp_body_header_add_named(table, csv->cells[at], err))
 			return false;
 	return true;
 }

@@ -1,227 +1,83 @@
 #include "formats/body_table.h"
 
 #include "base/memory.h"
-#include "base/text.h"
-#include "formats/body_header.h"
-#include "formats/text_file.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct sighting {
-	const char *cell;
-	size_t line;
-};
-
-struct reader {
-	struct ccp_body_table *table;
-	struct ccp_csv csv;
-	size_t cell_capacity, line_capacity;
-	struct sighting point, comma; /* the first number with each decimal mark */
-	bool comma_is_decimal;        /* some number can be read in no other way */
-};
-
-static bool note_mark(struct reader *r, const char *cell, char mark, struct ccp_error *err)
+size_t ccp_body_own_place(const struct ccp_body_table *table, const char *name)
 {
-	struct sighting *own = mark == '.' ? &r->point : &r->comma;
-	const struct sighting *other = mark == '.' ? &r->comma : &r->point;
-	if (other->cell)
-		return CCP_FAIL(err,
-		                "'%s' and '%s' on line %zu have different decimal marks: use one, and "
-		                "no thousands separators",
-		                cell, other->cell, other->line);
-	if (!own->cell)
-		*own = (struct sighting){cell, r->csv.line};
-	if (mark == ',' && !ccp_csv_may_be_grouped(cell))
-		r->comma_is_decimal = true;
-	return true;
+	for (size_t at = 0; at < table->width; at++)
+		if (table->columns[at].meaning == CCP_CSV_OTHER &&
+		    strcasecmp(table->columns[at].name, name) == 0)
+			return at + 1;
+	return 0;
 }
 
-static bool read_real(struct reader *r, enum ccp_body_column meaning, const char *cell,
-                      double *value, struct ccp_error *err)
-{
-	char mark = 0;
-	*value = NAN;
-	if (!cell[0])
-		return meaning > CCP_CSV_Z || CCP_FAIL(err, "the cell is empty");
-	if (!ccp_csv_number(cell, value, &mark) || !isfinite(*value))
-		return CCP_FAIL(err, "'%.80s' is not a finite number", cell);
-	if (meaning >= CCP_CSV_MASS && meaning <= CCP_CSV_DIAMETER && *value <= 0)
-		return CCP_FAIL(err, "must be positive, not %s", cell);
-	return !mark || note_mark(r, cell, mark, err);
-}
-
-static bool read_id(const char *cell, int64_t *id, struct ccp_error *err)
-{
-	*id = -1;
-	if (!cell[0])
-		return true;
-	if (ccp_csv_may_be_grouped(cell) || !ccp_parse_integer(cell, id) || *id < 0)
-		return CCP_FAIL(err,
-		                "'%.80s' is not a plain whole number from 0 (rename the column to keep "
-		                "it as your own)",
-		                cell);
-	return true;
-}
-
-static bool read_cell(struct reader *r, enum ccp_body_column meaning, const char *cell,
-                      union ccp_cell *value, struct ccp_error *err)
-{
-	if (meaning < CCP_CSV_ID)
-		return read_real(r, meaning, cell, &value->real, err);
-	if (meaning == CCP_CSV_ID)
-		return read_id(cell, &value->id, err);
-	value->text = cell;
-	return strlen(ccp_csv_text(cell)) <= CCP_LONGEST_TEXT ||
-	       CCP_FAIL(err, "the text is over %d bytes long", CCP_LONGEST_TEXT);
-}
-
-static bool check_width(const struct reader *r, struct ccp_error *err)
-{
-	size_t count = r->csv.count;
-	while (count > r->table->width && !r->csv.cells[count - 1][0])
-		count--;
-	if (count == r->table->width)
-		return true;
-	const bool split = count > r->table->width && r->csv.separator == ',';
-	return CCP_FAIL(err, "the row has %zu cells but the header has %zu%s", count, r->table->width,
-	                split ? " (a cell that holds a comma needs quotes)" : "");
-}
-
-static double real_at(const struct ccp_body_table *table, size_t row, enum ccp_body_column meaning)
+double ccp_body_real(const struct ccp_body_table *table, size_t row, enum ccp_body_column meaning)
 {
 	const union ccp_cell *cell = ccp_body_cell(table, row, meaning);
 	return cell ? cell->real : (double)NAN;
 }
 
-static bool differs_from_first(const struct ccp_body_table *table, size_t row,
-                               enum ccp_body_column meaning)
+/* Loose enough for values that were rounded for print. */
+static bool is_near(double a, double b)
 {
-	return islessgreater(real_at(table, row, meaning), real_at(table, 0, meaning));
+	return fabs(a - b) <= 1e-4 * b;
 }
 
-static bool check_row(const struct ccp_body_table *table, size_t row, struct ccp_error *err)
+bool ccp_body_is_aspherical(const struct ccp_body_table *table, size_t row)
 {
-	if (differs_from_first(table, row, CCP_CSV_STEP) ||
-	    differs_from_first(table, row, CCP_CSV_TIME))
-		return CCP_FAIL(err, "the file holds several steps: export one, after ccp-frames --last");
-
-	/* Loose enough for values that were rounded for print. */
-	const double diameter = real_at(table, row, CCP_CSV_DIAMETER);
-	if (fabs(2 * real_at(table, row, CCP_CSV_RADIUS) - diameter) > 1e-3 * diameter)
-		return CCP_FAIL(err, "the diameter is not twice the radius: keep one of the two columns");
-
-	int given = 0;
-	for (enum ccp_body_column part = CCP_CSV_QW; part <= CCP_CSV_QZ; part++)
-		given += !isnan(real_at(table, row, part));
-	return given % 4 == 0 || CCP_FAIL(err, "an orientation needs all of qw, qx, qy and qz");
+	const double radius = fmax(ccp_body_real(table, row, CCP_CSV_RADIUS),
+	                           ccp_body_real(table, row, CCP_CSV_DIAMETER) / 2);
+	/* Some programs write half extents, and some whole ones. */
+	bool none = true;
+	bool half = true;
+	bool whole = true;
+	for (enum ccp_body_column axis = CCP_CSV_EXTENT_X; axis <= CCP_CSV_EXTENT_Z; axis++) {
+		const double extent = ccp_body_real(table, row, axis);
+		none &= isnan(extent) || extent == 0;
+		half &= is_near(extent, radius);
+		whole &= is_near(extent, 2 * radius);
+	}
+	return !none && !half && !whole;
 }
 
-static bool read_row(struct reader *r, struct ccp_error *err)
+struct keyed_row {
+	int64_t id;
+	size_t row, line;
+};
+
+static int by_id(const void *first, const void *second)
 {
-	struct ccp_body_table *table = r->table;
-	if (!check_width(r, err))
-		return false;
-	const size_t row = table->rows++;
-	if (!ccp_reserve(&table->cells, &r->cell_capacity, table->rows * table->width,
-	                 sizeof *table->cells) ||
-	    !ccp_reserve(&table->lines, &r->line_capacity, table->rows, sizeof *table->lines))
-		return CCP_FAIL_MEMORY(err);
-	table->lines[row] = r->csv.line;
-	for (size_t at = 0; at < table->width; at++) {
-		union ccp_cell *value = &table->cells[row * table->width + at];
-		if (!read_cell(r, table->columns[at].meaning, r->csv.cells[at], value, err)) {
-			ccp_error_prefix(err, "column '%s'", table->columns[at].name);
-			return false;
+	const struct keyed_row *a = first;
+	const struct keyed_row *b = second;
+	if (a->id != b->id)
+		return a->id < b->id ? -1 : 1;
+	return (a->row > b->row) - (a->row < b->row);
+}
+
+bool ccp_body_table_sort(struct ccp_body_table *table, struct ccp_error *err)
+{
+	if (!table->place[CCP_CSV_ID] || table->rows == 0)
+		return true;
+	const size_t row_size = table->width * sizeof *table->cells;
+	struct keyed_row *order = ccp_alloc(table->rows, sizeof *order);
+	char *before = ccp_alloc(table->rows, row_size);
+	const bool room = order && before;
+	if (room) {
+		memcpy(before, table->cells, table->rows * row_size);
+		for (size_t row = 0; row < table->rows; row++)
+			order[row] = (struct keyed_row){ccp_body_cell(table, row, CCP_CSV_ID)->id, row,
+			                                table->lines[row]};
+		qsort(order, table->rows, sizeof *order, by_id);
+		for (size_t row = 0; row < table->rows; row++) {
+			memcpy(&table->cells[row * table->width], before + order[row].row * row_size, row_size);
+			table->lines[row] = order[row].line;
 		}
 	}
-	return check_row(table, row, err);
-}
-
-/* A whole row may also start with the name "#3", or with a spreadsheet's error such as #N/A. */
-static bool is_comment(const struct reader *r)
-{
-	const char *first = r->csv.cells[0];
-	if (first[0] != '#')
-		return false;
-	return r->csv.count < r->table->width ||
-	       (r->table->columns[0].meaning < CCP_CSV_ID && strchr(" +-.0123456789", first[1]));
-}
-
-static bool read_rows(struct reader *r, struct ccp_error *err)
-{
-	if (!ccp_csv_row(&r->csv, err) || !ccp_body_header_read(r->table, &r->csv, err))
-		return false;
-	while (ccp_csv_row(&r->csv, err))
-		if (!is_comment(r) && !ccp_body_header_repeats(r->table, &r->csv) && !read_row(r, err))
-			return false;
-	if (err->status != CCP_OK)
-		return false;
-
-	/* Semicolons are what spreadsheets write where the comma is the decimal mark. */
-	r->comma_is_decimal |= r->csv.separator == ';' && !r->point.cell;
-	if (!r->comma.cell || r->comma_is_decimal)
-		return true;
-	r->csv.line = r->comma.line;
-	return CCP_FAIL(err,
-	                "the comma in '%s' may mark decimals or thousands: write a decimal point, "
-	                "or no mark",
-	                r->comma.cell);
-}
-
-/* A code such as 007, or one with more digits than a double holds, is not a number. */
-static bool is_code(const char *cell)
-{
-	cell += cell[0] == '-';
-	const size_t digits = strspn(cell, "0123456789");
-	return !cell[digits] && digits > 1 && (cell[0] == '0' || strtod(cell, NULL) >= 0x1p53);
-}
-
-static bool is_numeric(const struct reader *r, size_t at)
-{
-	const struct ccp_body_table *table = r->table;
-	bool any = false;
-	for (size_t row = 0; row < table->rows; row++) {
-		const char *cell = table->cells[row * table->width + at].text;
-		double value = 0;
-		char mark = 0;
-		if (!cell[0])
-			continue;
-		if (!ccp_csv_number(cell, &value, &mark) || is_code(cell) ||
-		    (mark == ',' && !r->comma_is_decimal) ||
-		    (mark == '.' && r->comma_is_decimal && ccp_csv_may_be_grouped(cell)))
-			return false;
-		any = true;
-	}
-	return any;
-}
-
-bool ccp_body_table_read(struct ccp_body_table *table, const char *path, struct ccp_error *err)
-{
-	table->text = ccp_text_file_load(path, err);
-	if (!table->text)
-		return false;
-	struct reader r = {.table = table, .csv.next = table->text};
-	if (!ccp_body_header_find(&r.csv))
-		return CCP_FAIL(err, "%s has no header line that names the columns x, y and z", path);
-	const bool read = read_rows(&r, err);
-	free(r.csv.cells);
-	if (!read) {
-		ccp_error_prefix(err, "%s:%zu", path, r.csv.line);
-		return false;
-	}
-	for (size_t at = 0; at < table->width; at++)
-		if (table->columns[at].meaning == CCP_CSV_OTHER)
-			table->columns[at].numeric = is_numeric(&r, at);
-	return true;
-}
-
-void ccp_body_table_free(struct ccp_body_table *table)
-{
-	free(table->text);
-	free(table->columns);
-	free(table->cells);
-	free(table->lines);
-	*table = (struct ccp_body_table){0};
+	free(order);
+	free(before);
+	return room || CCP_FAIL_MEMORY(err);
 }

@@ -1,7 +1,9 @@
-/* Bodies from a CSV file: the columns that ccp-export writes, and any of the user's own. */
+/* One frame of bodies from a user's file, whatever its format: see body_reader.h. */
 #pragma once
 
 #include "base/error.h"
+#include "base/vec.h"
+#include "frame/table.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -24,6 +26,9 @@ enum ccp_body_column {
 	CCP_CSV_MASS,
 	CCP_CSV_RADIUS,
 	CCP_CSV_DIAMETER,
+	CCP_CSV_EXTENT_X, /* these three only tell spheres from other shapes */
+	CCP_CSV_EXTENT_Y,
+	CCP_CSV_EXTENT_Z,
 	CCP_CSV_STEP,
 	CCP_CSV_TIME,
 	CCP_CSV_ID, /* the first that is not a real number */
@@ -42,23 +47,40 @@ union ccp_cell {
 };
 
 struct ccp_csv_column {
-	const char *name; /* as typed; empty if the header gives none */
+	char name[CCP_NAME_SIZE]; /* as typed; empty if the header gives none */
 	enum ccp_body_column meaning;
 	bool numeric; /* of a user's column: ccp_csv_number takes every cell that is not empty */
 };
 
-/* Start from zeros, and free it even if reading fails. */
+struct ccp_file_box {
+	bool given, periodic;
+	vec3 origin, edges[3];
+	size_t line;
+};
+
+/* Its numbers are in SI units, except in users' columns. */
 struct ccp_body_table {
-	char *text; /* which names and cells point into */
 	size_t rows, width;
 	struct ccp_csv_column *columns;
 	size_t place[CCP_CSV_OTHER]; /* one more than each meaning's column; 0 if it is absent */
 	union ccp_cell *cells;       /* row by row */
 	size_t *lines;
+	int64_t step;
+	double time; /* NaN if the file gives none */
+	struct ccp_file_box box;
 };
 
-bool ccp_body_table_read(struct ccp_body_table *table, const char *path, struct ccp_error *err);
-void ccp_body_table_free(struct ccp_body_table *table);
+/* One more than the user's column of that name, in any letter case; 0 if it is absent. */
+size_t ccp_body_own_place(const struct ccp_body_table *table, const char *name);
+
+/* NaN if the cell is empty or absent. */
+double ccp_body_real(const struct ccp_body_table *table, size_t row, enum ccp_body_column meaning);
+
+/* Whether the file gives the body extents that are not those of a sphere. */
+bool ccp_body_is_aspherical(const struct ccp_body_table *table, size_t row);
+
+/* Puts the rows in the order of their ids, if they have any. */
+bool ccp_body_table_sort(struct ccp_body_table *table, struct ccp_error *err);
 
 /* NULL if the file lacks that column. */
 static inline const union ccp_cell *ccp_body_cell(const struct ccp_body_table *table, size_t row,

@@ -285,19 +285,18 @@ static bool load_image(struct ccp_source *source, char **image, size_t *size, st
 			is_hdf5 = memcmp(*image + at, "\211HDF\r\n\032\n", SIGNATURE) == 0;
 	}
 	return err->status == CCP_OK &&
-	       (is_hdf5 || CCP_FAIL(err, "not an HDF5 file; this version imports only FCLIB problems"));
+	       (is_hdf5 || CCP_FAIL(err, "not an HDF5 file"));
 }
 
-bool ccp_fclib_read(struct ccp_frame *frame, const char *path, enum ccp_matrix_half triangle,
-                    struct ccp_error *warning, struct ccp_error *err)
+bool ccp_fclib_read(struct ccp_frame *frame, struct ccp_source *source,
+                    enum ccp_matrix_half triangle, struct ccp_error *warning, struct ccp_error *err)
 {
-	struct ccp_source source;
 	struct ccp_fclib_file f = {ccp_hdf5_load(err), .err = err};
-	if (!f.hdf5 || !ccp_source_open(&source, path, err))
+	if (!f.hdf5)
 		return false;
 	char *image = NULL;
 	size_t size = 0;
-	if (load_image(&source, &image, &size, err))
+	if (load_image(source, &image, &size, err))
 		f.handle = f.hdf5->open(image, size);
 	free(image);
 	const bool ok = f.handle ? read_problem(&f, frame, triangle, warning)
@@ -305,9 +304,8 @@ bool ccp_fclib_read(struct ccp_frame *frame, const char *path, enum ccp_matrix_h
 	if (f.handle)
 		f.hdf5->close(f.handle);
 	if (!ok)
-		ccp_error_prefix(err, "%s", source.name);
+		ccp_error_prefix(err, "%s", source->name);
 	if (warning->status != CCP_OK)
-		ccp_error_prefix(warning, "warning: %s", source.name);
-	ccp_source_close(&source);
+		ccp_error_prefix(warning, "warning: %s", source->name);
 	return ok;
 }

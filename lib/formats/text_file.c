@@ -1,7 +1,6 @@
 #include "formats/text_file.h"
 
 #include "base/memory.h"
-#include "base/source.h"
 
 #include <iconv.h>
 #include <stdlib.h>
@@ -87,17 +86,21 @@ static bool decode(struct text *text)
 	return is_utf8(text->bytes) || convert(text, "WINDOWS-1252");
 }
 
-char *ccp_text_file_load(const char *path, struct ccp_error *err)
+char *ccp_text_read(struct ccp_source *source, struct ccp_error *err)
 {
-	struct ccp_source source;
 	struct text text = {0};
-	if (!ccp_source_open(&source, path, err))
-		return NULL;
-	const bool loaded =
-		read_all(&source, &text, err) && (decode(&text) || refuse_binary(source.name, err));
-	ccp_source_close(&source);
-	if (loaded)
+	if (read_all(source, &text, err) && (decode(&text) || refuse_binary(source->name, err)))
 		return text.bytes;
 	free(text.bytes);
 	return NULL;
+}
+
+char *ccp_text_file_load(const char *path, struct ccp_error *err)
+{
+	struct ccp_source source;
+	if (!ccp_source_open(&source, path, err))
+		return NULL;
+	char *text = ccp_text_read(&source, err);
+	ccp_source_close(&source);
+	return text;
 }

@@ -35,8 +35,8 @@ static bool store_body(struct ccp_reading *r, const struct ccp_bodies *bodies, s
                        int32_t shape_row, struct ccp_body_values values)
 {
 	if (values.radius == 0)
-		return CCP_FAIL(r->err, "no radius: give it in a column radius or diameter, or as sphere: "
-		                        "{radius} in the scene");
+		return CCP_FAIL(r->err, "no radius: give it in a column radius or diameter, as sphere: "
+		                        "{radius} in a scene, or to ccp-import as --radius");
 	if (!ccp_make_unit(&values.orientation))
 		return CCP_FAIL(r->err, "the orientation must not be zero");
 	const int32_t material = ccp_body_material(r, values.material);
@@ -182,7 +182,7 @@ static bool place_fills(struct ccp_reading *r, const struct ccp_entries *entries
 	return placed;
 }
 
-static bool store_entries(struct ccp_reading *r, const struct ccp_entries *entries)
+bool ccp_entries_store(struct ccp_reading *r, const struct ccp_entries *entries)
 {
 	size_t rows = 0;
 	for (size_t i = 0; i < entries->count; i++) {
@@ -202,7 +202,7 @@ static bool store_entries(struct ccp_reading *r, const struct ccp_entries *entri
 bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *root)
 {
 	struct ccp_entries entries = {0};
-	const bool read = ccp_entries_read(r, root, &entries) && store_entries(r, &entries);
+	const bool read = ccp_entries_read(r, root, &entries) && ccp_entries_store(r, &entries);
 	for (size_t i = 0; i < entries.count; i++)
 		ccp_entry_free(&entries.list[i]);
 	free(entries.list);

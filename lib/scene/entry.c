@@ -8,9 +8,26 @@
 #include <string.h>
 
 static const struct ccp_keys body_keys = {
-	.known = (const char *const[]){"name", "material", CCP_SHAPE_KEYS, "position", "orientation",
-                                   "velocity", "angular_velocity", "mass", "fill", "count", "file",
-                                   "force", "torque", "force_point", "repeat", "assembly", NULL},
+	.known = (const char *const[]){"name",
+                                   "material",
+                                   CCP_SHAPE_KEYS,
+                                   "position",
+                                   "orientation",
+                                   "velocity",
+                                   "angular_velocity",
+                                   "mass",
+                                   "fill",
+                                   "count",
+                                   "file",
+                                   "frame",
+                                   "types",
+                                   "units",
+                                   "force",
+                                   "torque",
+                                   "force_point",
+                                   "repeat",
+                                   "assembly",
+                                   NULL},
 };
 
 static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
@@ -22,6 +39,9 @@ static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)
 		return CCP_REFUSE(r, map, "a body takes only one of position, fill and file");
 	if ((fill || file) && r->scope->parent)
 		return CCP_REFUSE(r, map, "a fill or a file cannot be repeated, or be in an assembly");
+	if (!file &&
+	    (ccp_yaml_get(map, "frame") || ccp_yaml_get(map, "types") || ccp_yaml_get(map, "units")))
+		return CCP_REFUSE(r, map, "frame, types and units need 'file'");
 	return fill == count ||
 	       CCP_REFUSE(r, map, "%s", fill ? "fill needs 'count'" : "count needs 'fill'");
 }
@@ -84,18 +104,6 @@ static bool read_fill(struct ccp_reading *r, const struct ccp_yaml *map, struct 
 	return true;
 }
 
-static bool read_file(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry)
-{
-	struct ccp_body_file *file = entry->file = calloc(1, sizeof *file);
-	if (!file)
-		return CCP_FAIL_MEMORY(r->err);
-	if (!ccp_get_path(r, map, "file", &file->path) ||
-	    !ccp_body_table_read(&file->table, file->path, r->err))
-		return false;
-	entry->rows = file->table.rows;
-	return true;
-}
-
 /* A repeated body is named as its copy is. */
 static bool move_into_copy(struct ccp_reading *r, struct ccp_entry *entry)
 {
@@ -127,13 +135,13 @@ bool ccp_entry_read(struct ccp_reading *r, const struct ccp_yaml *map, struct cc
 		return false;
 	if (ccp_yaml_get(map, "fill"))
 		return read_fill(r, map, entry);
-	return !ccp_yaml_get(map, "file") || read_file(r, map, entry);
+	return !ccp_yaml_get(map, "file") || ccp_read_body_file(r, entry);
 }
 
 void ccp_entry_free(struct ccp_entry *entry)
 {
 	if (entry->file) {
-		ccp_body_table_free(&entry->file->table);
+		ccp_body_reader_free(&entry->file->reader);
 		free(entry->file->path);
 	}
 	free(entry->file);
@@ -167,15 +175,16 @@ struct ccp_body_values ccp_entry_values(const struct ccp_entry *entry, size_t ro
 	const struct ccp_body_values *given = &entry->values;
 	if (!entry->file)
 		return *given;
-	const struct ccp_body_table *table = &entry->file->table;
+	const struct ccp_body_table *table = &entry->file->reader.table;
 	const union ccp_cell *id = ccp_body_cell(table, row, CCP_CSV_ID);
 	const double diameter = real_or(table, row, CCP_CSV_DIAMETER, 2 * given->radius);
+	const char *typed = ccp_material_of_type(entry->file, row);
 	const quat q = given->orientation;
 	const vec3 axis = vector_or(table, row, CCP_CSV_QX, vec_of(q.x, q.y, q.z));
 	return (struct ccp_body_values){
 		.id = id ? id->id : -1,
 		.name = text_or(table, row, CCP_CSV_NAME, given->name),
-		.material = text_or(table, row, CCP_CSV_MATERIAL, given->material),
+		.material = typed ? typed : text_or(table, row, CCP_CSV_MATERIAL, given->material),
 		.radius = real_or(table, row, CCP_CSV_RADIUS, diameter / 2),
 		.mass = real_or(table, row, CCP_CSV_MASS, given->mass),
 		.position = vector_or(table, row, CCP_CSV_X, given->position),
@@ -188,7 +197,7 @@ struct ccp_body_values ccp_entry_values(const struct ccp_entry *entry, size_t ro
 void ccp_entry_locate_error(struct ccp_reading *r, const struct ccp_entry *entry, size_t row)
 {
 	if (entry->file)
-		ccp_error_prefix(r->err, "%s:%zu", entry->file->path, entry->file->table.lines[row]);
+		ccp_error_prefix(r->err, "%s:%zu", entry->file->path, entry->file->reader.table.lines[row]);
 	else
 		ccp_error_prefix(r->err, "%s:%u", r->file, entry->node->line);
 }

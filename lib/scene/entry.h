@@ -1,7 +1,7 @@
 /* One entry of `bodies`: a single body, a fill, or a file. */
 #pragma once
 
-#include "formats/body_table.h"
+#include "formats/body_reader.h"
 #include "frame/joints.h"
 #include "scene/reading.h"
 #include "space/place.h"
@@ -18,7 +18,9 @@ struct ccp_body_values {
 
 struct ccp_body_file {
 	char *path;
-	struct ccp_body_table table;
+	struct ccp_body_reader reader;
+	const struct ccp_yaml *types; /* maps the column at `type_place` to materials; may be NULL */
+	size_t type_place;
 };
 
 struct ccp_entry {
@@ -42,6 +44,18 @@ struct ccp_entries {
 /* Reads a scene's `bodies`, with an entry for each body of each copy. */
 bool ccp_entries_read(struct ccp_reading *r, const struct ccp_yaml *root,
                       struct ccp_entries *entries);
+
+/* Makes the frame's bodies of them. */
+bool ccp_entries_store(struct ccp_reading *r, const struct ccp_entries *entries);
+
+/* Reads the keys `file`, `frame`, `types` and `units`, once the entry's shape is known. */
+bool ccp_read_body_file(struct ccp_reading *r, struct ccp_entry *entry);
+
+/* NULL unless `types` maps the type of that row. */
+const char *ccp_material_of_type(const struct ccp_body_file *file, size_t row);
+
+/* Refuses a body that the file says is no sphere. */
+bool ccp_check_spheres(struct ccp_reading *r, const struct ccp_entry *entry);
 
 /* Reads the keys `force`, `torque` and `force_point`, once the body's pose is known. */
 bool ccp_read_load(struct ccp_reading *r, struct ccp_entry *entry);

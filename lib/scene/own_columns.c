@@ -1,4 +1,4 @@
-/* Users' columns, from the scene's CSV files into the frame. */
+/* Users' columns, from the scene's files into the frame. */
 #include "formats/csv_read.h"
 #include "scene/entry.h"
 
@@ -45,7 +45,7 @@ static bool store_column(struct ccp_table *bodies, const char *name, const struc
 	bool numeric = true;
 	for (size_t i = 0; i < files->count; i++) {
 		const struct ccp_entry *entry = files->entries[i];
-		const struct ccp_body_table *table = &entry->file->table;
+		const struct ccp_body_table *table = &entry->file->reader.table;
 		const size_t at = find_column(table, name);
 		for (size_t row = 0; at < table->width && row < table->rows; row++) {
 			cells[entry->first + row] = ccp_csv_text(table->cells[row * table->width + at].text);
@@ -81,8 +81,8 @@ bool ccp_store_own_columns(struct ccp_reading *r, const struct ccp_entry *entrie
 			files.entries[files.count++] = &entries[i];
 	bool stored = true;
 	for (size_t i = 0; stored && i < files.count; i++)
-		stored = store_columns_of(&r->frame->tables[CCP_BODIES], &files.entries[i]->file->table,
-		                          &files, r->err);
+		stored = store_columns_of(&r->frame->tables[CCP_BODIES],
+		                          &files.entries[i]->file->reader.table, &files, r->err);
 	free(files.entries);
 	return stored;
 }

@@ -108,6 +108,8 @@ bool ccp_read_walls(struct ccp_reading *r, const struct ccp_yaml *node);
 bool ccp_read_bodies(struct ccp_reading *r, const struct ccp_yaml *root);
 bool ccp_read_joints(struct ccp_reading *r);
 bool ccp_store_materials(struct ccp_reading *r);
+bool ccp_store_names(struct ccp_reading *r);
+bool ccp_store_world(struct ccp_reading *r, double time_step, vec3 gravity, int64_t seed);
 
 /* A column that gives each wall or body a row of another table. It is made, and filled with -1, at
  * the first call. NULL with an error. */

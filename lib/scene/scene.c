@@ -19,15 +19,9 @@ static const struct ccp_keys scene_keys = {
 	.only_zero = (const char *const[]){"periodic", "inlets", "outlets", NULL},
 };
 
-static bool read_world(struct ccp_reading *r, const struct ccp_yaml *root)
+bool ccp_store_world(struct ccp_reading *r, double time_step, vec3 gravity, int64_t seed)
 {
-	double time_step = 0;
-	vec3 gravity = {0, 0, -9.81};
-	int64_t seed = 1;
-	if (!ccp_get_real(r, root, "time_step", CCP_POSITIVE, &time_step) ||
-	    !ccp_get_vector(r, root, "gravity", &gravity) ||
-	    !ccp_get_integer(r, root, "seed", CCP_ANY, &seed) ||
-	    !ccp_table_create(r->frame, CCP_WORLD, 1, r->err))
+	if (!ccp_table_create(r->frame, CCP_WORLD, 1, r->err))
 		return false;
 	*(double *)ccp_get(r->frame, CCP_WORLD_TIME_STEP) = time_step;
 	*(double *)ccp_get(r->frame, CCP_WORLD_IMPULSE_STEP) = time_step;
@@ -36,7 +30,18 @@ static bool read_world(struct ccp_reading *r, const struct ccp_yaml *root)
 	return true;
 }
 
-static bool store_names(struct ccp_reading *r)
+static bool read_world(struct ccp_reading *r, const struct ccp_yaml *root)
+{
+	double time_step = 0;
+	vec3 gravity = {0, 0, -9.81};
+	int64_t seed = 1;
+	return ccp_get_real(r, root, "time_step", CCP_POSITIVE, &time_step) &&
+	       ccp_get_vector(r, root, "gravity", &gravity) &&
+	       ccp_get_integer(r, root, "seed", CCP_ANY, &seed) &&
+	       ccp_store_world(r, time_step, gravity, seed);
+}
+
+bool ccp_store_names(struct ccp_reading *r)
 {
 	return ccp_table_create(r->frame, CCP_NAMES, r->names.count, r->err) &&
 	       ccp_add_texts(r->frame, CCP_NAME_TEXT, ccp_names_list(&r->names), r->err);
@@ -58,7 +63,7 @@ static bool read_scene(struct ccp_reading *r, const struct ccp_yaml *root, char 
 	       ccp_read_pairs(r, ccp_yaml_get(root, "pairs")) &&
 	       ccp_read_walls(r, ccp_yaml_get(root, "walls")) && ccp_read_bodies(r, root) &&
 	       ccp_store_materials(r) && ccp_read_joints(r) && ccp_store_functions(r) &&
-	       store_names(r) && ccp_frame_check(r->frame, r->err) &&
+	       ccp_store_names(r) && ccp_frame_check(r->frame, r->err) &&
 	       ccp_check_finite(r->frame, r->err);
 }
 

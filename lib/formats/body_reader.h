@@ -1,0 +1,46 @@
+/* The frames of a file of bodies, one after another. man/ccp-scene.5.md describes the formats. */
+#pragma once
+
+#include "base/source.h"
+#include "formats/body_table.h"
+#include "formats/csv_read.h"
+
+enum ccp_body_format { CCP_FROM_CSV, CCP_FROM_DUMP, CCP_FROM_DATA, CCP_FROM_XYZ, CCP_BODY_FORMATS };
+#define CCP_BODY_FORMAT_NAMES "csv", "dump", "data", "xyz"
+
+#define CCP_PERIODIC_WARNING "the box is periodic, but bodies here never wrap around"
+
+/* Those of LAMMPS that can be converted. Ends with NULL. */
+extern const char *const ccp_unit_styles[];
+
+struct ccp_sighting {
+	const char *cell;
+	size_t line;
+};
+
+/* Start from zeros, and free it even if reading fails. */
+struct ccp_body_reader {
+	struct ccp_body_table table; /* the frame last read */
+	size_t frames;               /* how many have been read */
+	bool more;                   /* whether another follows */
+	const char *name;            /* the source's */
+	enum ccp_body_format format;
+
+	/* The rest is private to the readers. */
+	char *text; /* which the table's cells point into */
+	struct ccp_csv csv;
+	size_t cell_capacity, line_capacity;
+	struct ccp_sighting point, comma; /* the first number with each decimal mark */
+	bool comma_is_decimal;            /* some number can be read in no other way */
+	int units;
+	bool units_forced, ids_from_zero;
+};
+
+/* Takes in the whole source. `format` and `units` are -1 to go by what the file holds. */
+bool ccp_body_reader_open(struct ccp_body_reader *r, struct ccp_source *source, int format,
+                          int units, struct ccp_error *err);
+
+/* Replaces the table. Call it once, and again while `more` is set. */
+bool ccp_body_reader_next(struct ccp_body_reader *r, struct ccp_error *err);
+
+void ccp_body_reader_free(struct ccp_body_reader *r);

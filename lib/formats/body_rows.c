@@ -1,0 +1,161 @@
+/* From cells of text to the rows of a table, for every format. */
+#include "base/memory.h"
+#include "base/text.h"
+#include "formats/body_formats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool note_mark(struct ccp_body_reader *r, const char *cell, char mark, struct ccp_error *err)
+{
+	struct ccp_sighting *own = mark == '.' ? &r->point : &r->comma;
+	const struct ccp_sighting *other = mark == '.' ? &r->comma : &r->point;
+	if (other->cell)
+		return CCP_FAIL(err,
+		                "'%s' and '%s' on line %zu have different decimal marks: use one, and "
+		                "no thousands separators",
+		                cell, other->cell, other->line);
+	if (!own->cell)
+		*own = (struct ccp_sighting){cell, r->csv.line};
+	if (mark == ',' && !ccp_csv_may_be_grouped(cell))
+		r->comma_is_decimal = true;
+	return true;
+}
+
+bool ccp_body_real_read(struct ccp_body_reader *r, enum ccp_body_column meaning, const char *cell,
+                        double *value, struct ccp_error *err)
+{
+	char mark = 0;
+	*value = NAN;
+	if (!cell[0])
+		return meaning > CCP_CSV_Z || CCP_FAIL(err, "the cell is empty");
+	if (!ccp_csv_number(cell, value, &mark) || !isfinite(*value))
+		return CCP_FAIL(err, "'%.80s' is not a finite number", cell);
+	if (meaning >= CCP_CSV_MASS && meaning <= CCP_CSV_DIAMETER && *value <= 0)
+		return CCP_FAIL(err, "must be positive, not %s", cell);
+	if (meaning == CCP_CSV_STEP && (*value < 0 || *value > 0x1p53 || *value != floor(*value)))
+		return CCP_FAIL(err, "'%.80s' is not a whole number from 0", cell);
+	return !mark || note_mark(r, cell, mark, err);
+}
+
+static bool read_id(const char *cell, int64_t *id, struct ccp_error *err)
+{
+	*id = -1;
+	if (!cell[0])
+		return true;
+	if (ccp_csv_may_be_grouped(cell) || !ccp_parse_integer(cell, id) || *id < 0)
+		return CCP_FAIL(err,
+		                "'%.80s' is not a plain whole number from 0 (rename the column to keep "
+		                "it as your own)",
+		                cell);
+	return true;
+}
+
+static bool read_cell(struct ccp_body_reader *r, enum ccp_body_column meaning, const char *cell,
+                      union ccp_cell *value, struct ccp_error *err)
+{
+	if (meaning < CCP_CSV_ID)
+		return ccp_body_real_read(r, meaning, cell, &value->real, err);
+	if (meaning == CCP_CSV_ID)
+		return read_id(cell, &value->id, err);
+	value->text = cell;
+	return strlen(ccp_csv_text(cell)) <= CCP_LONGEST_TEXT ||
+	       CCP_FAIL(err, "the text is over %d bytes long", CCP_LONGEST_TEXT);
+}
+
+static bool check_width(const struct ccp_body_reader *r, struct ccp_error *err)
+{
+	size_t count = r->csv.count;
+	while (count > r->table.width && !r->csv.cells[count - 1][0])
+		count--;
+	if (count == r->table.width)
+		return true;
+	const bool split = count > r->table.width && r->csv.separator == ',';
+	return CCP_FAIL(err, "the row has %zu cells but the header has %zu%s", count, r->table.width,
+	                split ? " (a cell that holds a comma needs quotes)" : "");
+}
+
+static bool check_row(const struct ccp_body_table *table, size_t row, struct ccp_error *err)
+{
+	/* Loose enough for values that were rounded for print. */
+	const double diameter = ccp_body_real(table, row, CCP_CSV_DIAMETER);
+	if (fabs(2 * ccp_body_real(table, row, CCP_CSV_RADIUS) - diameter) > 1e-3 * diameter)
+		return CCP_FAIL(err, "the diameter is not twice the radius: keep one of the two columns");
+
+	int given = 0;
+	for (enum ccp_body_column part = CCP_CSV_QW; part <= CCP_CSV_QZ; part++)
+		given += !isnan(ccp_body_real(table, row, part));
+	return given % 4 == 0 || CCP_FAIL(err, "an orientation needs all of qw, qx, qy and qz");
+}
+
+bool ccp_body_row_read(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	struct ccp_body_table *table = &r->table;
+	if (!check_width(r, err))
+		return false;
+	const size_t row = table->rows++;
+	if (!ccp_reserve(&table->cells, &r->cell_capacity, table->rows * table->width,
+	                 sizeof *table->cells) ||
+	    !ccp_reserve(&table->lines, &r->line_capacity, table->rows, sizeof *table->lines))
+		return CCP_FAIL_MEMORY(err);
+	table->lines[row] = r->csv.line;
+	for (size_t at = 0; at < table->width; at++) {
+		union ccp_cell *value = &table->cells[row * table->width + at];
+		if (!read_cell(r, table->columns[at].meaning, r->csv.cells[at], value, err)) {
+			ccp_error_prefix(err, "column '%s'", table->columns[at].name);
+			return false;
+		}
+	}
+	return check_row(table, row, err);
+}
+
+static bool check_marks(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	/* Semicolons are what spreadsheets write where the comma is the decimal mark. */
+	r->comma_is_decimal |= r->csv.separator == ';' && !r->point.cell;
+	if (!r->comma.cell || r->comma_is_decimal)
+		return true;
+	r->csv.line = r->comma.line;
+	return CCP_FAIL(err,
+	                "the comma in '%s' may mark decimals or thousands: write a decimal point, "
+	                "or no mark",
+	                r->comma.cell);
+}
+
+/* A code such as 007, or one with more digits than a double holds, is not a number. */
+static bool is_code(const char *cell)
+{
+	cell += cell[0] == '-';
+	const size_t digits = strspn(cell, "0123456789");
+	return !cell[digits] && digits > 1 && (cell[0] == '0' || strtod(cell, NULL) >= 0x1p53);
+}
+
+static bool is_numeric(const struct ccp_body_reader *r, size_t at)
+{
+	const struct ccp_body_table *table = &r->table;
+	bool any = false;
+	for (size_t row = 0; row < table->rows; row++) {
+		const char *cell = table->cells[row * table->width + at].text;
+		double value = 0;
+		char mark = 0;
+		if (!cell[0])
+			continue;
+		if (!ccp_csv_number(cell, &value, &mark) || is_code(cell) ||
+		    (mark == ',' && !r->comma_is_decimal) ||
+		    (mark == '.' && r->comma_is_decimal && ccp_csv_may_be_grouped(cell)))
+			return false;
+		any = true;
+	}
+	return any;
+}
+
+bool ccp_body_rows_finish(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	if (!check_marks(r, err))
+		return false;
+	for (size_t at = 0; at < r->table.width; at++)
+		if (r->table.columns[at].meaning == CCP_CSV_OTHER)
+			r->table.columns[at].numeric = is_numeric(r, at);
+	return true;
+}
