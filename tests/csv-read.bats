@@ -122,7 +122,8 @@ bad_csv() {
 	bad_csv "b.csv:2: an orientation needs all of" "$head,qz\n0,0,0,1,1\n"
 	bad_csv "b.csv:3: id 4 appears twice" "$head,id\n0,0,0,1,4\n0,0,0,1,4\n"
 	bad_csv "b.csv:2: column 'id': '-1' is not" "$head,id\n0,0,0,1,-1\n"
-	bad_csv "b.csv:3: the file holds several steps" "$head,id,step\n0,0,0,1,4,0\n0,0,0,1,4,10\n"
+	bad_csv "b.csv:3: the step changes, but" "$head,id,step\n0,0,0,1,4,10\n0,0,0,1,4,0\n"
+	bad_csv "b.csv:3: the time changes, but" "$head,id,time\n0,0,0,1,4,0\n0,0,0,1,5,10\n"
 	bad_csv "b.csv:2: unknown material 'tin'" "$head,material\n0,0,0,1,tin\n"
 	bad_csv "b.csv is not text" "$head\n0,0,0,1\0\n"
 	bad_scene "none.csv: No such file" 'bodies: [{file: none.csv}]'

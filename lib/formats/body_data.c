@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The words of a line of Atoms, without and with image flags; and the values of a velocity. */
@@ -41,6 +42,9 @@ static bool starts_with_number(const char *text)
 /* write_data ends its title with "timestep = 100, units = si". */
 static bool read_title(struct ccp_body_reader *r, char *title, struct ccp_error *err)
 {
+	const char *step = strcasestr(title, "timestep = ");
+	if (step)
+		r->table.step = (int64_t)fmin(fmax(strtod(step + strlen("timestep = "), NULL), 0), 0x1p53);
 	char *style = strcasestr(title, "units = ");
 	if (!style)
 		return true;

@@ -150,6 +150,17 @@ static bool read_keys(struct ccp_body_reader *r, char *line, struct ccp_error *e
 	return true;
 }
 
+/* Beside names, X stands in for the element that ASE requires. A column with no name is skipped. */
+static void drop_blank_species(struct ccp_body_table *table)
+{
+	const size_t place = ccp_body_own_place(table, "species");
+	for (size_t row = 0; place && row < table->rows; row++)
+		if (strcmp(table->cells[row * table->width + place - 1].text, "X") != 0)
+			return;
+	if (place)
+		table->columns[place - 1].name[0] = '\0';
+}
+
 bool ccp_body_xyz_read(struct ccp_body_reader *r, struct ccp_error *err)
 {
 	int64_t count = 0;
@@ -162,6 +173,7 @@ bool ccp_body_xyz_read(struct ccp_body_reader *r, struct ccp_error *err)
 		return CCP_FAIL(err, "the file ends after the number of bodies");
 	if (!read_keys(r, line, err) || !ccp_body_rows_read(r, count, err))
 		return false;
+	drop_blank_species(&r->table);
 	r->more = ccp_body_text_remains(r);
 	return true;
 }

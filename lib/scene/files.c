@@ -116,6 +116,30 @@ bool ccp_check_spheres(struct ccp_reading *r, const struct ccp_entry *entry)
 	return true;
 }
 
+/* The shares of a body's three extents in their sum. A sphere's may be 0 or absent. */
+static vec3 proportions_of(const struct ccp_body_table *table, size_t row)
+{
+	const vec3 extents = vec_of(ccp_body_real(table, row, CCP_CSV_EXTENT_X),
+	                            ccp_body_real(table, row, CCP_CSV_EXTENT_Y),
+	                            ccp_body_real(table, row, CCP_CSV_EXTENT_Z));
+	const double sum = extents.x + extents.y + extents.z;
+	return sum > 0 ? vec_scale(extents, 1 / sum) : vec_scale(vec_of(1, 1, 1), 1.0 / 3);
+}
+
+/* A cube has a sphere's proportions, but not its radius. */
+static bool check_one_shape(struct ccp_reading *r, const struct ccp_body_file *file)
+{
+	const struct ccp_body_table *table = &file->reader.table;
+	for (size_t row = 1; row < table->rows; row++)
+		if (ccp_body_is_aspherical(table, row) != ccp_body_is_aspherical(table, 0) ||
+		    vec_norm(vec_sub(proportions_of(table, row), proportions_of(table, 0))) > 1e-4)
+			return CCP_FAIL(r->err,
+			                "%s:%zu: the body has another shape than that of line %zu: give a file "
+			                "and an entry for each shape",
+			                file->path, table->lines[row], table->lines[0]);
+	return true;
+}
+
 bool ccp_read_body_file(struct ccp_reading *r, struct ccp_entry *entry)
 {
 	struct ccp_body_file *file = entry->file = calloc(1, sizeof *file);
@@ -124,6 +148,10 @@ bool ccp_read_body_file(struct ccp_reading *r, struct ccp_entry *entry)
 	if (!open_file(r, entry->node, file) || !read_frame(r, entry->node, file))
 		return false;
 	entry->rows = file->reader.table.rows;
-	const bool shape_given = entry->values.radius > 0;
-	return read_types(r, entry) && (shape_given || ccp_check_spheres(r, entry));
+	if (!read_types(r, entry))
+		return false;
+	if (entry->shape_row >= 0)
+		return check_one_shape(r, file);
+	const bool spheres_asked_for = entry->values.radius > 0;
+	return spheres_asked_for || ccp_check_spheres(r, entry);
 }

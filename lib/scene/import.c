@@ -10,7 +10,7 @@
 #include <string.h>
 
 static const double GRAVITY = 9.81;
-/* A body that starts to fall moves a thousandth of its radius in such a step. */
+/* A body that starts to fall moves about a thousandth of its radius in such a step. */
 static const double STEP_SHARE = 0.03;
 enum { MOST_NUMBERED_TYPES = 1000 };
 
@@ -92,12 +92,21 @@ static bool make_world(struct ccp_reading *r, const struct ccp_entry *entry, dou
 	return ccp_store_world(r, time_step, vec_of(0, 0, -GRAVITY), 1);
 }
 
+/* Soft contacts leave every body overlapped. Any share of that undone by velocities throws a
+ * packing that is wedged between walls. */
+static bool make_settings(struct ccp_reading *r)
+{
+	return ccp_table_create(r->frame, CCP_SETTINGS, 1, r->err) &&
+	       ccp_add_texts(r->frame, CCP_SETTING_KEY, (const char *const[]){"stabilisation"}, r->err) &&
+	       ccp_add_texts(r->frame, CCP_SETTING_VALUE, (const char *const[]){"post"}, r->err);
+}
+
 static bool make_frame(struct ccp_reading *r, struct ccp_entry *entry,
                        const struct ccp_import_config *config)
 {
 	const struct ccp_entries entries = {.list = entry, .count = 1};
 	if (!ccp_check_spheres(r, entry) || !ccp_read_load(r, entry) ||
-	    !make_world(r, entry, config->time_step) || !ccp_read_settings(r, NULL) ||
+	    !make_world(r, entry, config->time_step) || !make_settings(r) ||
 	    !make_materials(r, entry, config) ||
 	    !ccp_table_create(r->frame, CCP_WALLS, config->walls, r->err) ||
 	    (config->walls && !make_container(r, &entry->file->reader.table.box)) ||
