@@ -23,22 +23,22 @@ stays_at_rest() {
 		'bodies: [{sphere: {radius: 0.07}, fill: {min: [0, 0, 0], max: [1, 1, 0.4]}, count: 20, angular_velocity: [1, 2, 3]},' \
 		'  {name: big, sphere: {radius: 0.11}, mass: 3.3, fill: {min: [0, 0, 0], max: [1, 1, 1]}, count: 5}]'
 	ccp-init s.yaml | ccp-run --steps 60 --every 20 > run.ccp
-	for format in csv lammps data xyz; do
+	for format in csv lammps lammps-data xyz; do
 		ccp-export --to $format -i run.ccp | ccp-import > $format.ccp
 	done
 	check <<-'END'
 		import frames
 		run = frames.load("run.ccp")
-		for format in "csv", "lammps", "data", "xyz":
-		    for before, after in zip(run[-1:] if format == "data" else run, frames.load(format + ".ccp"), strict=True):
-		        assert before.step == after.step and (format == "data" or before.time == after.time)
+		for format in "csv", "lammps", "lammps-data", "xyz":
+		    for before, after in zip(run[-1:] if format == "lammps-data" else run, frames.load(format + ".ccp"), strict=True):
+		        assert before.step == after.step and (format == "lammps-data" or before.time == after.time)
 		        old, new = before.tables["bodies"], after.tables["bodies"]
 		        order = np.argsort(old["id"])
 		        assert set(new) - {"type"} == set(old), format
 		        for name in "id position velocity angular_velocity radius".split():
 		            same(new[name], old[name][order])
-		        same(new["mass"], old["mass"][order], 3e-16 * (format == "data"))
-		        if format != "data":
+		        same(new["mass"], old["mass"][order], 3e-16 * (format == "lammps-data"))
+		        if format != "lammps-data":
 		            same(new["orientation"], old["orientation"][order])
 		        if format in ("csv", "xyz"):
 		            assert names(after.tables, "bodies") == [names(before.tables, "bodies")[row] for row in order]

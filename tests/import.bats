@@ -18,7 +18,7 @@ $(cat)"
 		    expect(text.upper().replace("TYPE,", "type,"), **BODIES)
 		expect(DATA.split("\n", 2)[2], **BODIES)
 		expect(XYZ, "--from", "xyz", **BODIES)
-		refuses("f:1: expected ITEM:", XYZ, "--from", "dump")
+		refuses("f:1: expected ITEM:", XYZ, "--from", "lammps")
 	END
 }
 
@@ -76,7 +76,7 @@ same(b["angular_velocity"][1], [0, 5, 0])'
 	imports <<-'END'
 		for style, metre, kilogram, second in ("cgs", 1e2, 1e3, 1), ("micro", 1e6, 1e15, 1e6), ("nano", 1e9, 1e21, 1e9):
 		    scales = {"position": metre, "radius": metre, "mass": kilogram, "velocity": metre / second,
-		              "angular_velocity": second, "type": 1}
+		              "angular_velocity": 1 / second, "type": 1}
 		    for text, options in ((f"ITEM: UNITS\n{style}\n" + DUMP, ()), (XYZ, ("--units", style)),
 		                          (DATA.replace("a title", f"timestep = 5, units = {style}"), ())):
 		        (frame,) = frames(text, "--walls", *options)
@@ -118,7 +118,7 @@ same(b["angular_velocity"][1], [0, 5, 0])'
 	END
 	bad_scene 's.yaml:3: there is no frame 2' 'bodies: [{file: f, frame: 2}]'
 	bad_scene "f:3: type '3' is not in" 'bodies: [{file: f, frame: 0, types: {1: glass}}]'
-	bad_scene "s.yaml:3: unknown material 'tin'" 'bodies: [{file: f, types: {1: tin}}]'
+	bad_scene "s.yaml:3: unknown material 'tin'" 'bodies: [{file: f, frame: 0, types: {1: tin}}]'
 	bad_scene "s.yaml:3: units must be one of" 'bodies: [{file: f, units: mm}]'
 	bad_scene "need 'file'" 'bodies: [{sphere: {radius: 1}, frame: 0}]'
 }

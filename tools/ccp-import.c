@@ -95,7 +95,8 @@ static void import_bodies(struct ccp_source *source, const struct config *config
 static bool is_binary(const struct ccp_source *source)
 {
 	const unsigned char first = (unsigned char)*source->next;
-	return first == 0x89 || (first < 0xfe && memchr(source->next, 0, (size_t)(source->end - source->next)));
+	return first == 0x89 ||
+	       (first < 0xfe && memchr(source->next, 0, (size_t)(source->end - source->next)));
 }
 
 static void import(const char *path, const struct config *config, const struct ccp_io *io,

@@ -6,7 +6,7 @@
 #include "formats/csv_read.h"
 
 enum ccp_body_format { CCP_FROM_CSV, CCP_FROM_DUMP, CCP_FROM_DATA, CCP_FROM_XYZ, CCP_BODY_FORMATS };
-#define CCP_BODY_FORMAT_NAMES "csv", "dump", "data", "xyz"
+#define CCP_BODY_FORMAT_NAMES "csv", "lammps", "lammps-data", "xyz"
 
 #define CCP_PERIODIC_WARNING "the box is periodic, but bodies here never wrap around"
 

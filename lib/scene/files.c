@@ -132,7 +132,7 @@ static bool check_one_shape(struct ccp_reading *r, const struct ccp_body_file *f
 	const struct ccp_body_table *table = &file->reader.table;
 	for (size_t row = 1; row < table->rows; row++)
 		if (ccp_body_is_aspherical(table, row) != ccp_body_is_aspherical(table, 0) ||
-		    vec_norm(vec_sub(proportions_of(table, row), proportions_of(table, 0))) > 1e-4)
+		    vec_length(vec_sub(proportions_of(table, row), proportions_of(table, 0))) > 1e-4)
 			return CCP_FAIL(r->err,
 			                "%s:%zu: the body has another shape than that of line %zu: give a file "
 			                "and an entry for each shape",

@@ -97,7 +97,8 @@ static bool make_world(struct ccp_reading *r, const struct ccp_entry *entry, dou
 static bool make_settings(struct ccp_reading *r)
 {
 	return ccp_table_create(r->frame, CCP_SETTINGS, 1, r->err) &&
-	       ccp_add_texts(r->frame, CCP_SETTING_KEY, (const char *const[]){"stabilisation"}, r->err) &&
+	       ccp_add_texts(r->frame, CCP_SETTING_KEY, (const char *const[]){"stabilisation"},
+	                     r->err) &&
 	       ccp_add_texts(r->frame, CCP_SETTING_VALUE, (const char *const[]){"post"}, r->err);
 }
 
