@@ -43,10 +43,11 @@ stays_at_rest() {
 		        if format in ("csv", "xyz"):
 		            assert names(after.tables, "bodies") == [names(before.tables, "bodies")[row] for row in order]
 	END
-	for format in lammps xyz; do
-		ccp-export --to $format -i $format.ccp | ccp-import | ccp-export --to csv |
-			cmp - <(ccp-export --to csv -i $format.ccp)
-	done
+}
+
+@test "a dump that is imported and exported keeps its ids and types" {
+	ccp-import "$ROOT/tests/liggghts/bed.dump" | ccp-export --to lammps | tail -n 300 | cut -d ' ' -f 1,2 |
+		cmp - <(tail -n 300 "$ROOT/tests/liggghts/bed.dump" | cut -d ' ' -f 1,2 | sort -n)
 }
 
 @test "exported boxes come back through a scene that gives their shape" {

@@ -17,6 +17,7 @@ $(cat)"
 		        expect(saved, **BODIES)
 		    expect(text.upper().replace("TYPE,", "type,"), **BODIES)
 		expect(DATA.split("\n", 2)[2], **BODIES)
+		expect(DUMP.replace(" ", "\xa0"), **BODIES)
 		expect(XYZ, "--from", "xyz", **BODIES)
 		refuses("f:1: expected ITEM:", XYZ, "--from", "lammps")
 	END

@@ -22,6 +22,9 @@ bool ccp_body_split(struct ccp_body_reader *r, char *line, struct ccp_error *err
 	struct ccp_csv *csv = &r->csv;
 	struct ccp_csv words = {.separator = ' ', .cells = csv->cells, .capacity = csv->capacity};
 	words.next = line;
+	/* Text pasted from a web page has no-break spaces. */
+	for (char *gap = strstr(line, "\xc2\xa0"); gap; gap = strstr(gap, "\xc2\xa0"))
+		memset(gap, ' ', 2);
 	ccp_csv_row(&words, err);
 	/* Blanks at the end of the line leave an empty word, which began where the line ends. */
 	if (words.count > 0 && words.cells[words.count - 1] == words.next)

@@ -284,7 +284,8 @@ static bool load_image(struct ccp_source *source, char **image, size_t *size, st
 		for (size_t at = 0; !is_hdf5 && at + SIGNATURE <= *size; at = at ? 2 * at : 512)
 			is_hdf5 = memcmp(*image + at, "\211HDF\r\n\032\n", SIGNATURE) == 0;
 	}
-	return err->status == CCP_OK && (is_hdf5 || CCP_FAIL(err, "not an HDF5 file"));
+	return err->status == CCP_OK &&
+	       (is_hdf5 || CCP_FAIL(err, "not an HDF5 file, which any that is not text must be"));
 }
 
 bool ccp_fclib_read(struct ccp_frame *frame, struct ccp_source *source,
