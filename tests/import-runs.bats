@@ -72,6 +72,9 @@ for name in first: same(second[name], first[name])'
 	scene 'walls: [{container: {min: [10, 10, 0], max: [10.9, 10.9, 9]}}]' 'bodies: [{file: bed.csv}]'
 	ccp-init s.yaml > start.ccp
 	stays_at_rest start.ccp 0.05 0.05
+	# At so short a step, undoing the rounding by velocities would reach 0.28.
+	sed 's/^time_step.*/time_step: 1e-4\nsolver: {stabilisation: post}/' s.yaml | ccp-init - > start.ccp
+	stays_at_rest start.ccp 0.05 0.05
 }
 
 @test "a packing that LIGGGHTS wrote carries on, and stays at rest" {
