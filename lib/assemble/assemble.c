@@ -127,7 +127,8 @@ static bool assemble(struct ccp_frame *frame, struct ccp_device *device,
 {
 	struct ccp_site site = ccp_site_open(frame, device, err);
 	ccp_clockwork_sample(&site);
-	struct ccp_assembling k = {ccp_site_view(&site), *stabiliser};
+	struct ccp_assembling k = {ccp_site_view(&site), *stabiliser,
+	                           ccp_rows(frame, CCP_OUTCOME) == 0};
 	const bool deep = stabiliser->kind == CCP_GENTLE &&
 	                  ccp_site_sum(&site, CCP_KERNEL_count_deep, k.v.contacts.count, &k).sum[0] > 0;
 	if (deep || !is_plain(&k.v))

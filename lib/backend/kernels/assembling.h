@@ -11,27 +11,38 @@
 struct ccp_assembling {
 	struct ccp_view v;
 	struct stabiliser stabiliser;
+	bool is_first; /* nothing has been solved yet */
 	uint64_t *members,
 		*holders; /* the contacts and the joints' rows, as struct ccp_membership has them */
 };
 
 /* Whether pushing it out through the velocities would throw the bodies: faster than would lift one
  * by 3% of its radius. */
-CCP_INLINE bool is_deep(const struct ccp_assembling *k, size_t contact)
+CCP_INLINE bool is_deep(const struct ccp_assembling *k, double overlap, double radius)
 {
-	const double overlap = -k->v.contacts.gap[contact];
-	if (overlap <= 0 || k->stabiliser.kind != CCP_GENTLE)
-		return false;
-	const double radius = smaller_radius(&k->v, contact);
 	const double speed = k->stabiliser.push_out * overlap * k->stabiliser.rate;
 	const vec3 gravity = k->v.world.gravity;
 	const double lift = speed * speed / (0.06 * radius);
 	return overlap > 1e-3 * radius && lift * lift > vec_dot(gravity, gravity);
 }
 
+/* What the position solve is to undo. A deep overlap goes little by little, but leaves no shallow
+ * one: in a bed the pushes of many such add up. */
+CCP_INLINE double overlap_to_shift(const struct ccp_assembling *k, double overlap, double radius)
+{
+	const double little = 0.02 * radius;
+	return k->stabiliser.kind == CCP_GENTLE && is_deep(k, overlap - little, radius) ? little
+	                                                                                : overlap;
+}
+
+/* Before the first solve, any overlap beyond rounding counts. */
 CCP_KERNEL(count_deep, ccp_assembling)
 {
-	totals->sum[0] += is_deep(k, i);
+	const double overlap = -k->v.contacts.gap[i];
+	if (overlap <= 0)
+		return;
+	const double radius = smaller_radius(&k->v, i);
+	totals->sum[0] += k->is_first ? overlap > 1e-9 * radius : is_deep(k, overlap, radius);
 }
 
 /* Cohesion reaches as far as the least margin of the envelope, within which a contact is sure. */
@@ -68,9 +79,6 @@ CCP_INLINE double reduced_radius(const struct ccp_view *v, size_t contact)
 	return a > 0 ? a * b / (a + b) : b;
 }
 
-/* A deep overlap is undone by this share of the radius in a step. */
-#define GENTLE_SHIFT 0.02
-
 CCP_KERNEL(assemble_contact, ccp_assembling)
 {
 	const struct ccp_view *v = &k->v;
@@ -79,11 +87,11 @@ CCP_KERNEL(assemble_contact, ccp_assembling)
 	const struct ccp_surface surface = surface_between(v, rows);
 	const double radius = smaller_radius(v, i);
 	const double gap = c->gap[i];
-	const bool deep = c->post_r && is_deep(k, i);
 	const vec3 free = vec_add(starting_relative_velocity(v, i), forced_relative_velocity(v, i));
 	const bool are_spheres = rows.a < v->bodies.count && ccp_is_sphere(&v->bodies, rows.a) &&
 	                         ccp_is_sphere(&v->bodies, rows.b);
-	c->r[i] = vec_add_scaled(free, c->normal[i], deep ? 0 : gap_speed(&k->stabiliser, gap, radius));
+	c->r[i] = vec_add_scaled(free, c->normal[i],
+	                         gap_speed(&k->stabiliser, c->post_r ? real_max(gap, 0) : gap, radius));
 	c->arm[i] = are_spheres ? 1 + gap / (v->bodies.radius[rows.a] + v->bodies.radius[rows.b]) : 1;
 	c->friction[i] = surface.friction;
 	if (c->restitution)
@@ -92,7 +100,5 @@ CCP_KERNEL(assemble_contact, ccp_assembling)
 		c->resistance[i] = (struct ccp_resistance){surface.rolling * reduced_radius(v, i),
 		                                           surface.spinning * reduced_radius(v, i)};
 	if (c->post_r)
-		c->post_r[i] = overlap_speed(&k->stabiliser, deep ? real_max(gap, -GENTLE_SHIFT * radius)
-		                                             : k->stabiliser.kind == CCP_POST ? gap
-		                                                                              : 0);
+		c->post_r[i] = overlap_speed(&k->stabiliser, -overlap_to_shift(k, -gap, radius));
 }
