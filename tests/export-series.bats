@@ -164,7 +164,9 @@ setup() {
 		    assert tool.wait() == 0
 		    return kilobytes
 		for ending in ("vtkhdf", "dump", "xyz"):
-		    assert peak(ending, 700) < peak(ending, 100) + 2000, ending
+		    # HDF5's cache takes a thousand frames to fill, and gains about 4 MB by then.
+		    frames = 2500 if ending == "vtkhdf" else 700
+		    assert peak(ending, frames) < peak(ending, 100) + 3 * (frames - 100), ending
 	END
 }
 

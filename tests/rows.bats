@@ -97,7 +97,7 @@ load physics
 		for options in "", "--explicit":
 		    step = f"ccp-assemble --stabilisation post {options} | ccp-solve {EXACT}"
 		    expected = pipe(step, frame)
-		    unpushed = pipe(f"ccp-assemble --push-out 0 | ccp-solve {EXACT}", frame)
+		    unpushed = pipe(f"ccp-assemble --stabilisation scaled --push-out 0 | ccp-solve {EXACT}", frame)
 		    assert bodies(expected).velocity[0, 2] > 0.2
 		    assert (bodies(expected).correction - bodies(unpushed).correction)[0, 2] > 5e-4
 		    for solver in takers("coulomb"):
@@ -143,7 +143,7 @@ load physics
 		places = [[0, 0, RADIUS], [0, 0, 0.4], [0, 0, 0.6]]
 		frame = mechanism(places, [joint("fixed", "b0", "b1", [0, 0, 0.25])], floor=True, stir=0)
 		frame.tables["bodies"]["mass"][2] *= 1e6
-		step = "ccp-assemble --push-out 0 | ccp-solve --model frictionless --tol 1e-6 --max-iter 3000"
+		step = "ccp-assemble --stabilisation scaled --push-out 0 | ccp-solve --model frictionless --tol 1e-6 --max-iter 3000"
 		near(bodies(pipe(f"{step} --strict", frame)).velocity[:, 2], 0, 1e-6)
 		assert not outcome(pipe(f"{step} --linear cg 2> /dev/null", frame)).converged
 	END

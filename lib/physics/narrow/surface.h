@@ -130,7 +130,9 @@ CCP_ROUTINE struct barrier barrier_at_flat(const struct choice *c, const struct 
 	const double slack = SHIELD_SLACK * course->size;
 	const bool is_clear = gap > real_min(c->start.gap, 0) - slack;
 	const double end_gap = barrier_end_gap(&edge, course);
-	if (is_clear && barrier_end_gap(&face, course) > end_gap - 1e-9 * course->size)
+	/* Where an edge just touches the piece's, the normal could be any between theirs. */
+	const bool is_as_near = gap > c->start.gap - 1e-6 * course->size;
+	if (is_as_near || (is_clear && barrier_end_gap(&face, course) > end_gap - 1e-9 * course->size))
 		return face;
 	if (e->b.kind == CCP_SPHERE)
 		return edge;
