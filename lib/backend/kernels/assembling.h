@@ -22,8 +22,9 @@ CCP_INLINE bool is_deep(const struct ccp_assembling *k, double overlap, double r
 {
 	const double speed = k->stabiliser.push_out * overlap * k->stabiliser.rate;
 	const vec3 gravity = k->v.world.gravity;
-	const double lift = speed * speed / (0.06 * radius);
-	return overlap > 1e-3 * radius && lift * lift > vec_dot(gravity, gravity);
+	const double lift = 0.06 * radius;
+	return (overlap > 1e-3 * radius) &
+	       (speed * speed * (speed * speed) > vec_dot(gravity, gravity) * lift * lift);
 }
 
 /* What the position solve is to undo. A deep overlap goes little by little, but leaves no shallow
@@ -39,9 +40,10 @@ CCP_INLINE double overlap_to_shift(const struct ccp_assembling *k, double overla
 CCP_KERNEL(count_deep, ccp_assembling)
 {
 	const double overlap = -k->v.contacts.gap[i];
-	if (overlap <= 0)
-		return;
-	const double radius = smaller_radius(&k->v, i);
+	const struct ccp_pair rows = k->v.contacts.rows[i];
+	/* Every step asks this of every contact, so it has no branch that the data decide. */
+	const uint32_t other = rows.b + (rows.a - rows.b) * (rows.a < k->v.bodies.count);
+	const double radius = real_min(k->v.bodies.radius[other], k->v.bodies.radius[rows.b]);
 	totals->sum[0] += k->is_first ? overlap > 1e-9 * radius : is_deep(k, overlap, radius);
 }
 
