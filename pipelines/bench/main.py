@@ -1,6 +1,6 @@
 """Measures ccp against its targets and beside its peers, and prints a Markdown report.
 
-A full run takes about 30 minutes, and wants an idle machine with two cores and 4 GiB.
+A full run takes about 35 minutes, and wants an idle machine with two cores and 4 GiB.
 Missing peers are installed: LIGGGHTS, Bullet and Siconos with apt, and Chrono with micromamba
 unless CHRONO_PREFIX names a conda prefix that has it. FCLIB_PROBLEMS names a folder of FCLIB files.
 The status is 1 if a section could not be measured; a missed target or an absent peer is only
