@@ -16,7 +16,7 @@ convergence() {
 
 # simulate STEPS SCENE-SETTING OPTIONS...: with a fixed number of sweeps a step, into end.ccp.
 simulate() {
-	ccp-init packing "$spheres" seed="$seed" "$2" | ccp-run -n "$1" -s pgs --tol 0 "${@:3}" 2> /dev/null |
+	ccp-init packing "$spheres" seed="$seed" "$2" | ccp-run -n "$1" -s pgs --tol 0 --stabilisation scaled "${@:3}" 2> /dev/null |
 		ccp-collide -o "$work/end.ccp"
 }
 
