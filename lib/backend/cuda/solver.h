@@ -38,7 +38,7 @@ using opener = std::unique_ptr<passes>(const problem &p, const graph &g,
 opener open_single, open_double, open_rigid_single, open_rigid_double;
 
 /* Leaves out the solution. */
-problem problem_of(const ccp_problem &given);
+problem problem_of(const ccp_problem &p);
 ccp_survey survey(const problem &given);
 
 /* From impulses as they were handed over, to the frame's and the changes of velocity that they
