@@ -119,6 +119,16 @@ setup() {
 	ccp-export --to lammps in.ccp | grep -x 'ITEM: ATOMS .* quatk _c_d user_X a_b user_a_b user_diameter'
 }
 
+@test "a column that a reader would take for velocity or extents is renamed, and the file comes back" {
+	py 'save("in.ccp", spheres(2, vel=[1.0, 2], velocities=[[1.0, 2, 3]] * 2, c_shape=[[7.0, 8, 9, 6]] * 2))'
+	for ending in xyz dump; do
+		ccp-export in.ccp -o out.$ending
+		for name in vel velocities c_shape; do grep -q "user_${name}[]:[ ]" out.$ending; done
+		ccp-import out.$ending -o back.ccp
+		[[ $(ccp-stats back.ccp | cut -d, -f3,8) == "$(ccp-stats in.ccp | cut -d, -f3,8)" ]]
+	done
+}
+
 @test "in VTKHDF a column that goes is NaN, and one that comes late is named" {
 	py 'save("in.ccp", spheres(1, heat=[2.0]), spheres(2, step=1, late=[1, 2]))'
 	run -0 ccp-export in.ccp -o out.vtkhdf

@@ -12,8 +12,8 @@ static const char taken[] =
 	" id type x y z xs ys zs xu yu zu xsu ysu zsu ix iy iz vx vy vz wx wy wz omegax omegay "
 	"omegaz radius diameter density mass quatw quati quatj quatk quat1 quat2 quat3 quat4 qw "
 	"qx qy qz shapex shapey shapez element species symbols numbers name pos position "
-	"positions masses momenta velo velocity omega angular_velocity orientation "
-	"aspherical_shape material bounding_radius step time ";
+	"positions masses momenta vel velo velocity velocities omega angular_velocity orientation "
+	"aspherical_shape c_shape material bounding_radius step time ";
 
 /* The bytes of a space or line break of Unicode that starts here, or 0. */
 static size_t wide_space(const char *text)
