@@ -1,7 +1,6 @@
 """Pairs of things in random and in awkward poses, many to a frame, for convex.py to judge."""
 
 import itertools
-import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +9,9 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 import convex
+import physics
 import solids
-from physics import contacts, pipe, shell, unit
+from physics import contacts, pipe, unit
 
 SHAPES = [*solids.KINDS, "compound"]
 HOLLOW = ["container", "tube", "funnel", "mesh"]
@@ -28,14 +28,8 @@ FACETING = 1 / np.cos(np.pi / 256) - 1
 
 
 def load(walls, entries, h=1, gravity=(0, 0, 0), mu=0):
-    text = {
-        "time_step": h,
-        "gravity": gravity,
-        "walls": walls,
-        "bodies": entries,
-        "materials": {"m": {"density": 1000, "friction": mu}},
-    }
-    return shell("ccp-init -", json.dumps(text, default=lambda a: a.tolist()).encode())[0]
+    materials = {"m": {"density": 1000, "friction": mu}}
+    return physics.load(entries, walls, h, gravity, materials=materials)
 
 
 def quaternion(turn):

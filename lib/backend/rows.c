@@ -11,7 +11,7 @@ static void take_own_arrays(struct ccp_rows *rows, struct ccp_site *site)
 	rows->impulse = k->impulse = ccp_site_take(site, p->contacts, sizeof *k->impulse);
 }
 
-void ccp_rows_pose(struct ccp_rows *rows, struct ccp_site *site, bool coupled, bool rolls)
+void ccp_rows_pose(struct ccp_rows *rows, struct ccp_site *site, bool rolls)
 {
 	const struct ccp_view v = ccp_site_view(site);
 	struct ccp_problem *p = &rows->problem;
@@ -35,7 +35,7 @@ void ccp_rows_pose(struct ccp_rows *rows, struct ccp_site *site, bool coupled, b
 	rows->impulse = v.contacts.impulse;
 	if (p->contacts > p->cones)
 		take_own_arrays(rows, site);
-	else if (!coupled && !v.bodies.shape_row)
+	else if (!v.bodies.shape_row)
 		return;
 	if (v.bodies.steadying)
 		p->mass = k->mass = ccp_site_take(site, p->bodies, sizeof *k->mass);

@@ -10,10 +10,9 @@ struct ccp_rows {
 	vec3 *impulse;              /* from the last step */
 };
 
-/* Not for an imported problem. `coupled` asks for couplings even where spheres would do without.
- * Rolling rows are left out unless `rolls`, and start with bounds of 0. The arrays last as long as
- * the site, which also takes any failure. */
-void ccp_rows_pose(struct ccp_rows *rows, struct ccp_site *site, bool coupled, bool rolls);
+/* Not for an imported problem. Rolling rows are left out unless `rolls`, and start with bounds of
+ * 0. The arrays last as long as the site, which also takes any failure. */
+void ccp_rows_pose(struct ccp_rows *rows, struct ccp_site *site, bool rolls);
 
 /* Gives the frame the rows' impulses, if they are not its own column. */
 void ccp_rows_store(const struct ccp_rows *rows, struct ccp_site *site);

@@ -54,12 +54,6 @@ struct ccp_view ccp_site_view(struct ccp_site *site)
 	return view;
 }
 
-bool ccp_site_has(const struct ccp_site *site, enum ccp_field field)
-{
-	return site->module ? site->module->changes(site->state)->present[field]
-	                    : ccp_get(site->frame, field) != NULL;
-}
-
 void ccp_site_change(struct ccp_site *site, enum ccp_field field)
 {
 	if (site->module && ccp_site_ok(site))

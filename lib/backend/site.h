@@ -30,7 +30,6 @@ static inline bool ccp_site_ok(const struct ccp_site *site)
 
 /* A view lasts until a column is added or dropped. */
 struct ccp_view ccp_site_view(struct ccp_site *site);
-bool ccp_site_has(const struct ccp_site *site, enum ccp_field field);
 
 /* Announces a column that kernels will write: one that is there, or a new one, uninitialised. */
 void ccp_site_change(struct ccp_site *site, enum ccp_field field);

@@ -138,6 +138,14 @@ CCP_INLINE vec3 part_across(vec3 v, vec3 axis)
 	return vec_add_scaled(v, axis, -vec_dot(v, axis));
 }
 
+CCP_INLINE vec3 nearest_on_segment(vec3 from, vec3 to, vec3 point)
+{
+	const vec3 along = vec_sub(to, from);
+	const double square = vec_dot(along, along);
+	const double share = square > 0 ? vec_dot(vec_sub(point, from), along) / square : 0;
+	return vec_add_scaled(from, along, real_clamp(share, 0, 1));
+}
+
 CCP_INLINE bool vec_is_zero(vec3 a)
 {
 	return a.x == 0 && a.y == 0 && a.z == 0;

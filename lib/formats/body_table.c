@@ -27,10 +27,15 @@ static bool is_near(double a, double b)
 	return fabs(a - b) <= 1e-4 * b;
 }
 
+double ccp_body_radius(const struct ccp_body_table *table, size_t row)
+{
+	return fmax(ccp_body_real(table, row, CCP_CSV_RADIUS),
+	            ccp_body_real(table, row, CCP_CSV_DIAMETER) / 2);
+}
+
 bool ccp_body_is_aspherical(const struct ccp_body_table *table, size_t row)
 {
-	const double radius = fmax(ccp_body_real(table, row, CCP_CSV_RADIUS),
-	                           ccp_body_real(table, row, CCP_CSV_DIAMETER) / 2);
+	const double radius = ccp_body_radius(table, row);
 	/* Some programs write half extents, and some whole ones. */
 	bool none = true;
 	bool half = true;

@@ -76,6 +76,9 @@ size_t ccp_body_own_place(const struct ccp_body_table *table, const char *name);
 /* NaN if the cell is empty or absent. */
 double ccp_body_real(const struct ccp_body_table *table, size_t row, enum ccp_body_column meaning);
 
+/* From whichever of the radius and the diameter the row has. */
+double ccp_body_radius(const struct ccp_body_table *table, size_t row);
+
 /* Whether the file gives the body extents that are not those of a sphere. */
 bool ccp_body_is_aspherical(const struct ccp_body_table *table, size_t row);
 

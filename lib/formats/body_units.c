@@ -63,8 +63,7 @@ bool ccp_body_units_convert(struct ccp_body_reader *r, struct ccp_error *err)
 void ccp_body_weigh(struct ccp_body_table *table)
 {
 	for (size_t row = 0; row < table->rows; row++) {
-		const double radius = fmax(ccp_body_real(table, row, CCP_CSV_RADIUS),
-		                           ccp_body_real(table, row, CCP_CSV_DIAMETER) / 2);
+		const double radius = ccp_body_radius(table, row);
 		if (radius > 0)
 			table->cells[row * table->width + table->place[CCP_CSV_MASS] - 1].real *=
 				sphere_volume(radius);

@@ -214,12 +214,6 @@ static void add_shape(struct ccp_cells *cells, struct ccp_placing at,
 	}
 }
 
-bool ccp_wall_is_endless(const struct ccp_walls *walls, size_t wall)
-{
-	return walls->shape[wall] == CCP_PLANE ||
-	       (walls->shape[wall] == CCP_TUBE && walls->size[wall].tube.length == 0);
-}
-
 void ccp_wall_surface(struct ccp_cells *cells, const struct ccp_view *v, size_t wall,
                       struct ccp_box scene)
 {

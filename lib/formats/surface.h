@@ -37,8 +37,6 @@ struct ccp_placing ccp_part_placing(const struct ccp_shapes *shapes, size_t part
 void ccp_part_surface(struct ccp_cells *cells, const struct ccp_shapes *shapes, size_t part,
                       struct ccp_placing shape);
 
-bool ccp_wall_is_endless(const struct ccp_walls *walls, size_t wall);
-
 /* An endless wall is cut to the shadow of `scene` on it. */
 void ccp_wall_surface(struct ccp_cells *cells, const struct ccp_view *v, size_t wall,
                       struct ccp_box scene);

@@ -141,3 +141,13 @@ CCP_INLINE vec3 ccp_impulse_from_world(int64_t a, int64_t b, int32_t role, vec3 
 	                              ? 0
 	                              : (a == CCP_WORLD_ID) - (b == CCP_WORLD_ID));
 }
+
+static inline bool ccp_is_endless_tube(const struct ccp_walls *walls, size_t row)
+{
+	return walls->shape[row] == CCP_TUBE && walls->size[row].tube.length == 0;
+}
+
+static inline bool ccp_wall_is_endless(const struct ccp_walls *walls, size_t row)
+{
+	return walls->shape[row] == CCP_PLANE || ccp_is_endless_tube(walls, row);
+}

@@ -1,6 +1,7 @@
 #include "render/picture.h"
 
 #include "frame/ids.h"
+#include "physics/joint.h"
 #include "render/legend.h"
 #include "render/shade.h"
 #include "render/walls.h"
@@ -39,31 +40,14 @@ static void add_chains(struct ccp_items *items, const struct ccp_view *view,
 	}
 }
 
-static vec3 anchor_at(const struct ccp_bodies *bodies, uint32_t row, vec3 anchor)
+static void add_joints(struct ccp_items *items, const struct ccp_view *view, double radius)
 {
-	return row < bodies->count
-	           ? vec_add(bodies->position[row], quat_rotate(bodies->orientation[row], anchor))
-	           : anchor;
-}
-
-static bool add_joints(struct ccp_items *items, const struct ccp_frame *frame,
-                       const struct ccp_view *view, double radius, struct ccp_error *err)
-{
-	const struct ccp_joints *joints = &view->joints;
-	struct ccp_id_map map;
-	if (joints->count == 0)
-		return true;
-	if (!ccp_id_map_build(&map, frame, err))
-		return false;
-	for (size_t j = 0; j < joints->count; j++)
-		if (joints->type[j] == CCP_DISTANCE || joints->type[j] == CCP_SPRING)
-			ccp_items_add_rod(
-				items,
-				anchor_at(&view->bodies, ccp_id_map_find(&map, joints->a[j]), joints->anchor_a[j]),
-				anchor_at(&view->bodies, ccp_id_map_find(&map, joints->b[j]), joints->anchor_b[j]),
-				radius, slate);
-	ccp_id_map_free(&map);
-	return true;
+	for (size_t j = 0; j < view->joints.count; j++) {
+		if (!spans_a_distance(view->joints.type[j]))
+			continue;
+		const struct joint_pose pose = joint_pose_at(view, j);
+		ccp_items_add_rod(items, pose.anchor[0], pose.anchor[1], radius, slate);
+	}
 }
 
 static struct ccp_plane cut_of(const struct ccp_look *look, const struct ccp_scenery *scenery)
@@ -101,8 +85,8 @@ static bool draw_scenery(const struct ccp_shot *shot, const struct ccp_look *loo
 	for (size_t w = 0; w < view.walls.count; w++)
 		ccp_items_add_wall(&scenery.walls.items, &view, w, &scenery.stage, line,
 		                   scenery.camera.ahead);
-	const bool ok = add_joints(&scenery.solids.items, frame, &view, 2 * line, err) &&
-	                (ccp_shade(&scenery, image) || CCP_FAIL_MEMORY(err));
+	add_joints(&scenery.solids.items, &view, 2 * line);
+	const bool ok = ccp_shade(&scenery, image) || CCP_FAIL_MEMORY(err);
 	free(scenery.solids.items.at);
 	free(scenery.walls.items.at);
 	free(scenery.ghosts.items.at);
@@ -116,7 +100,7 @@ bool ccp_picture_draw(const struct ccp_shot *shot, const struct ccp_look *look,
 	image->pixel = calloc(ccp_image_pixels(image), sizeof *image->pixel);
 	if (!image->pixel)
 		return CCP_FAIL_MEMORY(err);
-	if (look->chains && ccp_contacts_of(frame).count > 0 && !ccp_contact_rows(frame, err))
+	if ((look->chains || ccp_rows(frame, CCP_JOINTS)) && !ccp_contact_rows(frame, err))
 		return false;
 	double *values = ccp_scale_values(&shot->scale, frame, err);
 	const bool ok = values && draw_scenery(shot, look, frame, values, image, err);

@@ -154,7 +154,7 @@ void ccp_items_add_wall(struct ccp_items *items, const struct ccp_view *view, si
 {
 	const struct ccp_walls *walls = &view->walls;
 	const union ccp_wall_size size = walls->size[row];
-	const bool endless = walls->shape[row] == CCP_PLANE || ccp_is_endless_tube(walls, row);
+	const bool endless = ccp_wall_is_endless(walls, row);
 	const struct wall wall = {items, stage,  walls->position[row], walls->orientation[row],
 	                          line,  endless};
 	switch (walls->shape[row]) {
@@ -184,8 +184,8 @@ void ccp_items_add_wall(struct ccp_items *items, const struct ccp_view *view, si
 bool ccp_walls_enclose(const struct ccp_walls *walls, vec3 inside, vec3 point, double slack)
 {
 	for (size_t row = 0; row < walls->count; row++)
-		if ((walls->shape[row] == CCP_PLANE || ccp_is_endless_tube(walls, row)) &&
-		    clearance(walls, row, point) < -slack && clearance(walls, row, inside) > 0)
+		if (ccp_wall_is_endless(walls, row) && clearance(walls, row, point) < -slack &&
+		    clearance(walls, row, inside) > 0)
 			return false;
 	return true;
 }

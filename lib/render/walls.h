@@ -8,10 +8,5 @@
 void ccp_items_add_wall(struct ccp_items *items, const struct ccp_view *view, size_t row,
                         const struct ccp_item *stage, double line, vec3 ahead);
 
-static inline bool ccp_is_endless_tube(const struct ccp_walls *walls, size_t row)
-{
-	return walls->shape[row] == CCP_TUBE && walls->size[row].tube.length == 0;
-}
-
 /* Whether, within `slack`, no plane or endless tube that holds `inside` shuts the point out. */
 bool ccp_walls_enclose(const struct ccp_walls *walls, vec3 inside, vec3 point, double slack);

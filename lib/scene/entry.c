@@ -85,8 +85,7 @@ static bool read_values(struct ccp_reading *r, const struct ccp_yaml *map,
 		return false;
 	if (!values->material || ccp_body_material(r, values->material) >= 0)
 		return true;
-	ccp_error_prefix(r->err, "%s:%u", r->file, ccp_yaml_get(map, "material")->line);
-	return false;
+	return ccp_scene_locate(r, ccp_yaml_get(map, "material"));
 }
 
 static bool read_fill(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_entry *entry)
@@ -199,5 +198,5 @@ void ccp_entry_locate_error(struct ccp_reading *r, const struct ccp_entry *entry
 	if (entry->file)
 		ccp_error_prefix(r->err, "%s:%zu", entry->file->path, entry->file->reader.table.lines[row]);
 	else
-		ccp_error_prefix(r->err, "%s:%u", r->file, entry->node->line);
+		ccp_scene_locate(r, entry->node);
 }

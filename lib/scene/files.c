@@ -72,10 +72,8 @@ static bool check_types(struct ccp_reading *r, const struct ccp_yaml *types)
 				return CCP_REFUSE(r, type, "type '%.40s' appears twice", type->text);
 		if (!ccp_get_text(r, types, type->text, &name))
 			return false;
-		if (ccp_body_material(r, name) < 0) {
-			ccp_error_prefix(r->err, "%s:%u", r->file, type->line);
-			return false;
-		}
+		if (ccp_body_material(r, name) < 0)
+			return ccp_scene_locate(r, type);
 	}
 	return true;
 }

@@ -79,10 +79,8 @@ static bool read_paired(struct ccp_reading *r, const struct ccp_yaml *list, stru
 		return CCP_REFUSE(r, list, "a pair's materials must be a list of two names");
 	const int32_t a = find_material(r, list->items[0]->text);
 	const int32_t b = find_material(r, list->items[1]->text);
-	if (a < 0 || b < 0) {
-		ccp_error_prefix(r->err, "%s:%u", r->file, list->items[a < 0 ? 0 : 1]->line);
-		return false;
-	}
+	if (a < 0 || b < 0)
+		return ccp_scene_locate(r, list->items[a < 0 ? 0 : 1]);
 	*pair = (struct ccp_pair){(uint32_t)(a < b ? a : b), (uint32_t)(a < b ? b : a)};
 	return true;
 }

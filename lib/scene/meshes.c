@@ -22,16 +22,10 @@ static void unload(struct loaded *m)
 	ccp_mesh_file_free(&m->file);
 }
 
-static bool locate(struct ccp_reading *r, const struct ccp_yaml *node)
-{
-	ccp_error_prefix(r->err, "%s:%u", r->file, node->line);
-	return false;
-}
-
 static bool blame_file(struct ccp_reading *r, const struct loaded *m)
 {
 	ccp_error_prefix(r->err, "%s", m->path);
-	return locate(r, m->name);
+	return ccp_scene_locate(r, m->name);
 }
 
 static bool load(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_shape_source *source,
@@ -43,7 +37,7 @@ static bool load(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_s
 	    !ccp_get_path(r, map, "file", &m->path))
 		return false;
 	if (!ccp_mesh_file_read(&m->file, m->path, r->err))
-		return locate(r, m->name);
+		return ccp_scene_locate(r, m->name);
 	struct ccp_mesh *mesh = &m->file.mesh;
 	for (size_t v = 0; v < mesh->vertices; v++)
 		mesh->vertex[v] = vec_scale(mesh->vertex[v], scale);
@@ -135,7 +129,7 @@ static bool read_points(struct ccp_reading *r, const struct ccp_yaml *map, struc
 		read = ccp_read_vector(r, list->items[i], "each point", &point);
 		points[i] = vec_scale(point, scale);
 	}
-	read = read && (add_hull(shape, points, list->count, r->err) || locate(r, list));
+	read = read && (add_hull(shape, points, list->count, r->err) || ccp_scene_locate(r, list));
 	free(points);
 	return read;
 }

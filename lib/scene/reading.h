@@ -49,6 +49,14 @@ void ccp_scene_error(struct ccp_reading *r, const struct ccp_yaml *node, const c
 	CCP_PRINTF(3, 4);
 #define CCP_REFUSE(r, node, ...) (ccp_scene_error(r, node, __VA_ARGS__), false)
 
+/* Puts the node's file and line before the error that is set. Inline, so that static analysis
+ * sees the `false`. */
+static inline bool ccp_scene_locate(struct ccp_reading *r, const struct ccp_yaml *node)
+{
+	ccp_error_prefix(r->err, "%s:%u", r->file, node->line);
+	return false;
+}
+
 /* False only if memory is short. */
 bool ccp_scene_warn(struct ccp_reading *r, const struct ccp_yaml *node, const char *format, ...)
 	CCP_PRINTF(3, 4);

@@ -57,10 +57,8 @@ static bool read_path(struct ccp_reading *r, const struct ccp_yaml *map, struct 
 	for (size_t i = 0; read && i < list->count; i++)
 		read = read_place(r, list->items[i], &wheels[i]);
 	const struct ccp_path path = {wheels, list->count, repeat->axis, repeat->closed};
-	if (read && repeat->count > 0 && !ccp_path_divide(&path, repeat->count, repeat->ends, r->err)) {
-		ccp_error_prefix(r->err, "%s:%u", r->file, list->line);
-		read = false;
-	}
+	if (read && repeat->count > 0 && !ccp_path_divide(&path, repeat->count, repeat->ends, r->err))
+		read = ccp_scene_locate(r, list);
 	free(wheels);
 	return read;
 }

@@ -100,7 +100,10 @@ static bool check_body(struct ccp_reading *r, const struct ccp_shape_source *sou
 
 bool ccp_check_units(struct ccp_reading *r, const struct ccp_entry *entries, size_t count)
 {
-	if (r->shape_count == 0)
+	bool from_file = false;
+	for (size_t row = 0; row < r->shape_count; row++)
+		from_file |= r->shape_sources[row].file != NULL;
+	if (!from_file)
 		return true;
 	const struct extent bodies = extent_of_bodies(r, entries, count, true);
 	struct extent rest = extent_of_bodies(r, entries, count, false);

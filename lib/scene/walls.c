@@ -135,10 +135,8 @@ static bool read_wall(struct ccp_reading *r, const struct ccp_yaml *map,
 	    !ccp_get_text(r, map, "name", &name) || !ccp_get_text(r, map, "material", &material))
 		return false;
 	walls->material[row] = ccp_wall_material(r, material);
-	if (walls->material[row] < 0) {
-		ccp_error_prefix(r->err, "%s:%u", r->file, ccp_yaml_get(map, "material")->line);
-		return false;
-	}
+	if (walls->material[row] < 0)
+		return ccp_scene_locate(r, ccp_yaml_get(map, "material"));
 	walls->name[row] = ccp_names_add(&r->names, name, r->err);
 	return walls->name[row] >= 0;
 }

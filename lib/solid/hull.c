@@ -34,7 +34,7 @@ static vec3 farthest(const struct cloud *c, vec3 from, const vec3 *axes, int axi
 	for (size_t i = 0; i < c->count; i++) {
 		vec3 d = vec_sub(c->point[i], from);
 		for (int k = 0; k < axis_count; k++)
-			d = vec_add_scaled(d, axes[k], -vec_dot(d, axes[k]));
+			d = part_across(d, axes[k]);
 		if (vec_dot(d, d) > vec_dot(best, best))
 			best = d;
 	}

@@ -27,7 +27,7 @@ static struct ccp_mass capsule(double r, double half)
 struct ccp_mass ccp_mass_of_primitive(enum ccp_part_kind kind, vec3 size)
 {
 	const double product = size.x * size.y * size.z;
-	const vec3 square = {size.x * size.x, size.y * size.y, size.z * size.z};
+	const vec3 square = vec_times(size, size);
 	switch (kind) {
 	case CCP_BOX:
 		return upright(8 * product, square.x / 3, square.y / 3, square.z / 3);

@@ -20,9 +20,9 @@ CCP_INLINE vec3 ccp_mesh_corner(const struct ccp_mesh *mesh, size_t triangle, in
 /* Around the triangles: an unused vertex does not count. */
 struct ccp_box ccp_mesh_bounds(const struct ccp_mesh *mesh);
 
-/* What ccp_mesh_repair did. Only a vertex that moved counts as welded. */
+/* What ccp_mesh_repair did. */
 struct ccp_repairs {
-	size_t welded, duplicates, slivers;
+	size_t duplicates, slivers;
 };
 
 /* Welds vertices that are within `weld` times the mesh's diagonal, and removes duplicates and

@@ -65,8 +65,7 @@ static struct ring link_corners(struct corner *corners, size_t count)
 			vec_add(ring.normal, vec_cross(vec_sub(corner->point, corners->point),
 		                                   vec_sub(corner->after->point, corners->point)));
 	}
-	if (vec_length(ring.normal) > 0)
-		ring.normal = vec_scale(ring.normal, 1 / vec_length(ring.normal));
+	ring.normal = unit_or(ring.normal, ring.normal);
 	return ring;
 }
 

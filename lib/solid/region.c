@@ -123,8 +123,8 @@ static void search_facet(const struct ccp_facet *facet, struct search *search)
 		if (vec_dot(vec_cross(edge, offset), facet->normal) >= 0)
 			continue;
 		over_face = false;
-		const double share = real_clamp(vec_dot(offset, edge) / vec_dot(edge, edge), 0, 1);
-		offer(search, vec_add_scaled(facet->corner[i], edge, share));
+		offer(search,
+		      nearest_on_segment(facet->corner[i], facet->corner[(i + 1) % 3], search->point));
 	}
 	if (over_face)
 		offer(search, vec_add_scaled(search->point, facet->normal, -height));

@@ -71,21 +71,17 @@ static uint32_t weld_vertex(const struct welder *welder, uint32_t vertex)
 	return nearest;
 }
 
-static size_t weld_vertices(struct ccp_mesh *mesh, const struct welder *welder, uint32_t *target)
+static void weld_vertices(struct ccp_mesh *mesh, const struct welder *welder, uint32_t *target)
 {
-	size_t moved = 0;
 	memset(welder->table.head, 0xff, welder->table.buckets * sizeof(uint32_t));
 	memset(target, 0xff, mesh->vertices * sizeof *target);
 	for (size_t t = 0; t < mesh->triangles; t++)
 		for (int i = 0; i < 3; i++) {
 			const uint32_t vertex = mesh->triangle[t].vertex[i];
-			if (target[vertex] == NONE) {
+			if (target[vertex] == NONE)
 				target[vertex] = weld_vertex(welder, vertex);
-				moved += !vec_is_zero(vec_sub(mesh->vertex[target[vertex]], mesh->vertex[vertex]));
-			}
 			mesh->triangle[t].vertex[i] = target[vertex];
 		}
-	return moved;
 }
 
 /* The gap that it leaves is no wider than those that welding closes. */
@@ -182,7 +178,7 @@ bool ccp_mesh_repair(struct ccp_mesh *mesh, double weld, struct ccp_repairs *rep
 	welder.cell = real_max(8 * welder.reach, DBL_EPSILON * diagonal);
 	const bool done = !pool.failed;
 	if (done) {
-		repairs->welded = weld_vertices(mesh, &welder, target);
+		weld_vertices(mesh, &welder, target);
 		drop_triangles(mesh, &welder.table, welder.reach, repairs);
 		drop_unused_vertices(mesh, target);
 	}

@@ -15,21 +15,12 @@ bool ccp_job_rolls(const struct ccp_job *job)
 	       ccp_device_has(job->device, job->frame, CCP_CONTACT_RESISTANCE);
 }
 
-static struct ccp_rows imported_rows(const struct ccp_frame *frame)
-{
-	return (struct ccp_rows){ccp_imported_problem(frame),
-	                         .impulse = ccp_get(frame, CCP_PROBLEM_IMPULSE)};
-}
-
 bool ccp_job_pose(struct ccp_job *job)
 {
 	const struct ccp_module *module = job->device->module;
 	struct ccp_problem *p = &job->problem;
 	ccp_site_change(job->site, CCP_CONTACT_IMPULSE);
-	if (ccp_is_imported(job->frame))
-		job->rows = imported_rows(job->frame);
-	else
-		ccp_rows_pose(&job->rows, job->site, false, ccp_job_rolls(job));
+	ccp_rows_of_frame(&job->rows, job->site, ccp_job_rolls(job));
 	job->backend = ccp_job_is_general(job) ? &ccp_general_backend
 	               : job->site->module     ? &module->solver
 	                                       : &ccp_cpu_backend;

@@ -81,13 +81,14 @@ static bool solve_positions(struct ccp_job job, struct ccp_resolving *k,
 	return solve_again(&job, k, &k->position, outcome, err);
 }
 
-static void take_velocities(struct ccp_site *site, struct ccp_resolving *k)
+static void take_velocities(const struct ccp_job *job, struct ccp_resolving *k)
 {
+	struct ccp_site *site = job->site;
 	ccp_site_change(site, CCP_BODY_VELOCITY);
 	ccp_site_change(site, CCP_BODY_SPIN);
 	ccp_site_add(site, CCP_BODY_START_VELOCITY);
 	ccp_site_add(site, CCP_BODY_START_SPIN);
-	if (k->bounce.velocity || ccp_site_has(site, CCP_CONTACT_POST_R))
+	if (k->bounce.velocity || ccp_device_has(job->device, job->frame, CCP_CONTACT_POST_R))
 		ccp_site_add(site, CCP_BODY_CORRECTION);
 	if (k->bounce.velocity || (k->position.velocity && (k->v.bodies.shape_row || k->coupling)))
 		ccp_site_add(site, CCP_BODY_TURN);
@@ -109,6 +110,6 @@ bool ccp_resolve(const struct ccp_job *solved, const struct ccp_solution *step,
 	    (k.v.contacts.post_r && !solve_positions(*solved, &k, outcome, err)))
 		return false;
 	ccp_rows_store(&solved->rows, solved->site);
-	take_velocities(solved->site, &k);
+	take_velocities(solved, &k);
 	return ccp_site_ok(solved->site);
 }

@@ -54,15 +54,13 @@ static bool check_finite(struct ccp_frame *frame, struct ccp_device *device,
 	                 frame->step + 1));
 }
 
-#define TUNED "auto, jacobi, pgs and apgd, with round cones, the scaled residual and no explicit N"
-
 static bool check_config(const struct ccp_job *job, struct ccp_error *err)
 {
-	const bool general = ccp_job_is_general(job);
 	if (!ccp_model_check(&job->config, err) || !ccp_solver_check(&job->config, job->device, err))
 		return false;
-	if (job->config.precision == CCP_PRECISION_SINGLE && general)
-		return CCP_FAIL_USAGE(err, "--precision single is only for " TUNED);
+	if (job->config.precision == CCP_PRECISION_SINGLE && ccp_job_is_general(job))
+		return CCP_FAIL_USAGE(err, "--precision single is only for auto, jacobi, pgs and apgd, "
+		                           "with round cones, the scaled residual and no explicit N");
 	return true;
 }
 

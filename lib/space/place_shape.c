@@ -2,13 +2,6 @@
 
 static const vec3 UP = {0, 0, 1};
 
-static vec3 nearest_on_segment(vec3 a, vec3 b, vec3 p)
-{
-	const vec3 edge = vec_sub(b, a);
-	return vec_add_scaled(a, edge,
-	                      real_clamp(vec_dot(vec_sub(p, a), edge) / vec_dot(edge, edge), 0, 1));
-}
-
 struct touch place_funnel_touch(const union ccp_wall_size *size, vec3 centre, double radius)
 {
 	const vec3 outward = radial_direction(centre);

@@ -1,6 +1,5 @@
 #include "sparse/pose.h"
 
-#include "backend/rows.h"
 #include "frame/schema.h"
 #include "physics/axes.h"
 #include "physics/inertia.h"
@@ -150,7 +149,7 @@ void ccp_to_row_axes(const struct ccp_system *s, vec3 *to, const vec3 *from)
 		to[c] = s->normal ? mat_apply(contact_axes(s->normal[c]), from[c]) : from[c];
 }
 
-struct ccp_problem ccp_imported_problem(const struct ccp_frame *frame)
+static struct ccp_problem imported_problem(const struct ccp_frame *frame)
 {
 	const size_t count = ccp_rows(frame, CCP_PROBLEM);
 	const size_t cones = ccp_imported_contacts(frame);
@@ -159,6 +158,15 @@ struct ccp_problem ccp_imported_problem(const struct ccp_frame *frame)
 	                            .joint_rows = count - cones,
 	                            .r = ccp_get(frame, CCP_PROBLEM_R),
 	                            .friction = ccp_get(frame, CCP_PROBLEM_FRICTION)};
+}
+
+void ccp_rows_of_frame(struct ccp_rows *rows, struct ccp_site *site, bool rolls)
+{
+	if (ccp_is_imported(site->frame))
+		*rows = (struct ccp_rows){imported_problem(site->frame),
+		                          .impulse = ccp_get(site->frame, CCP_PROBLEM_IMPULSE)};
+	else
+		ccp_rows_pose(rows, site, rolls);
 }
 
 /* A limit that is none may have been scaled by a step or a length. */
@@ -221,11 +229,9 @@ bool ccp_system_of_frame(struct ccp_system *s, struct ccp_frame *frame, vec3 **i
 {
 	const struct ccp_device cpu = {0};
 	struct ccp_site site = ccp_site_open(frame, &cpu, err);
-	struct ccp_rows rows = {ccp_imported_problem(frame),
-	                        .impulse = ccp_get(frame, CCP_PROBLEM_IMPULSE)};
+	struct ccp_rows rows;
 	*s = (struct ccp_system){0};
-	if (!ccp_is_imported(frame))
-		ccp_rows_pose(&rows, &site, false, ccp_get(frame, CCP_CONTACT_RESISTANCE) != NULL);
+	ccp_rows_of_frame(&rows, &site, ccp_get(frame, CCP_CONTACT_RESISTANCE) != NULL);
 	if (rows.posing.rolls)
 		pose_rolling(&rows, &site);
 	if (ccp_site_ok(&site) && ccp_system_pose(s, frame, &rows.problem, err) && impulse) {

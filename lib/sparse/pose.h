@@ -1,11 +1,11 @@
 /* From an assembled frame to its struct ccp_system, and N back into a frame. */
 #pragma once
 
-#include "backend/backend.h"
+#include "backend/rows.h"
 #include "sparse/matrix.h"
 
-/* The counts, r and friction of an imported problem. Its equalities count as joints' rows. */
-struct ccp_problem ccp_imported_problem(const struct ccp_frame *frame);
+/* ccp_rows_pose, for an imported problem too. Its equalities count as joints' rows. */
+void ccp_rows_of_frame(struct ccp_rows *rows, struct ccp_site *site, bool rolls);
 
 /* From the frame's rows as they are posed on the host, which need not outlast the call. The law is
  * Coulomb's. Free the system in any case. */

@@ -4,9 +4,6 @@
 #include "backend/kernels/assembling.h"
 #include "physics/joint.h"
 
-#define STEADY_MASS 1.0
-#define STEADY_INERTIA 1.0
-
 struct wrench {
 	vec3 impulse, moment;
 };
@@ -68,10 +65,8 @@ CCP_INLINE struct ccp_steadying steadying_of(const struct ccp_assembling *k, siz
 	const vec3 moments = body_inertia(&k->v, body).moments;
 	const double mass = k->v.bodies.mass[body];
 	return (struct ccp_steadying){
-		real_max(STEADY_MASS * needed.mass - mass, 0),
-		real_max(STEADY_INERTIA * needed.inertia -
-	                 mass * real_min(moments.x, real_min(moments.y, moments.z)),
-	             0)};
+		real_max(needed.mass - mass, 0),
+		real_max(needed.inertia - mass * real_min(moments.x, real_min(moments.y, moments.z)), 0)};
 }
 
 CCP_KERNEL(force_body, ccp_assembling)

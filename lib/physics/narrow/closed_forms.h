@@ -10,14 +10,6 @@ CCP_INLINE struct separation between_points(vec3 on_a, vec3 on_b, vec3 inside)
 	return (struct separation){unit_or(apart, inside), on_a, vec_length(apart)};
 }
 
-CCP_INLINE vec3 nearest_on_segment(vec3 from, vec3 to, vec3 point)
-{
-	const vec3 along = vec_sub(to, from);
-	const double square = vec_dot(along, along);
-	const double share = square > 0 ? vec_dot(vec_sub(point, from), along) / square : 0;
-	return vec_add_scaled(from, along, real_clamp(share, 0, 1));
-}
-
 /* These two work in the piece's own axes. */
 CCP_INLINE struct separation box_to_point(vec3 size, vec3 p)
 {
