@@ -14,7 +14,6 @@ enum { DEEPEST = 32, MOST_ALIASED = 1000000000, MOST_SCANNED = 64 };
 /* A list or map that has begun and not yet ended. */
 struct open_node {
 	struct ccp_yaml *node;
-	size_t capacity;
 	int32_t anchor;
 	bool in_brackets;
 };
@@ -23,6 +22,8 @@ struct builder {
 	struct ccp_document *document;
 	struct open_node open[DEEPEST];
 	size_t depth;
+	struct ccp_yaml **waiting; /* the items of the open nodes, outermost first */
+	size_t waiting_count, waiting_capacity;
 	struct ccp_names anchors;
 	struct ccp_yaml **anchored; /* NULL while the node is open, so that there are no cycles */
 	size_t anchored_capacity;
@@ -34,15 +35,13 @@ struct builder {
 static struct ccp_yaml *new_node(struct builder *b, enum ccp_yaml_kind kind, const char *text)
 {
 	const size_t size = strlen(text) + 1;
-	struct ccp_yaml *node = malloc(sizeof *node + size);
+	struct ccp_yaml *node = ccp_arena_take(&b->document->arena, sizeof *node + size);
 	if (!node) {
 		ccp_error_set(b->err, CCP_FAILED, "out of memory");
 		return NULL;
 	}
-	*node = (struct ccp_yaml){kind, (unsigned)b->line, .values = 1, .older = b->document->newest,
-	                          .number = NAN};
+	*node = (struct ccp_yaml){kind, (unsigned)b->line, .values = 1, .number = NAN};
 	memcpy(node->text, text, size);
-	b->document->newest = node;
 	return node;
 }
 
@@ -73,13 +72,14 @@ static bool attach(struct builder *b, struct ccp_yaml *node, int32_t anchor)
 		b->document->root = node;
 		return true;
 	}
-	struct open_node *top = &b->open[b->depth - 1];
-	struct ccp_yaml *parent = top->node;
+	struct ccp_yaml *parent = b->open[b->depth - 1].node;
 	if (parent->kind == CCP_YAML_MAP && parent->count % 2 == 0 && node->kind != CCP_YAML_SCALAR)
 		return CCP_FAIL(b->err, "a key must be a word");
-	if (!ccp_reserve(&parent->items, &top->capacity, parent->count + 1, sizeof(struct ccp_yaml *)))
+	if (!ccp_reserve(&b->waiting, &b->waiting_capacity, b->waiting_count + 1,
+	                 sizeof(struct ccp_yaml *)))
 		return CCP_FAIL_MEMORY(b->err);
-	parent->items[parent->count++] = node;
+	b->waiting[b->waiting_count++] = node;
+	parent->count++;
 	parent->values += node->values;
 	return true;
 }
@@ -129,14 +129,14 @@ static int compare_keys(const void *first, const void *second, void *context)
 	return order ? order : (a > b) - (a < b);
 }
 
-static bool sort_keys(struct ccp_yaml *node, struct ccp_error *err)
+static bool sort_keys(struct builder *b, struct ccp_yaml *node)
 {
 	const size_t keys = node->count / 2;
 	if (node->kind != CCP_YAML_MAP || keys <= MOST_SCANNED)
 		return true;
-	node->by_key = ccp_alloc(keys, sizeof *node->by_key);
+	node->by_key = ccp_arena_take(&b->document->arena, keys * sizeof *node->by_key);
 	if (!node->by_key)
-		return CCP_FAIL_MEMORY(err);
+		return CCP_FAIL_MEMORY(b->err);
 	for (size_t k = 0; k < keys; k++)
 		node->by_key[k] = 2 * k;
 	qsort_r(node->by_key, keys, sizeof *node->by_key, compare_keys, node);
@@ -151,6 +151,20 @@ static bool begin(struct builder *b, enum ccp_yaml_kind kind, const yaml_char_t 
 	struct open_node *top = &b->open[b->depth++];
 	*top = (struct open_node){.node = new_node(b, kind, ""), .in_brackets = in_brackets};
 	return top->node && declare_anchor(b, anchor, &top->anchor);
+}
+
+static bool end(struct builder *b)
+{
+	const struct open_node top = b->open[--b->depth];
+	const size_t bytes = top.node->count * sizeof(struct ccp_yaml *);
+	b->waiting_count -= top.node->count;
+	if (bytes > 0) {
+		top.node->items = ccp_arena_take(&b->document->arena, bytes);
+		if (!top.node->items)
+			return CCP_FAIL_MEMORY(b->err);
+		memcpy(top.node->items, b->waiting + b->waiting_count, bytes);
+	}
+	return sort_keys(b, top.node) && attach(b, top.node, top.anchor);
 }
 
 /* A tag such as !include asks for something that would not be done. */
@@ -188,11 +202,7 @@ static bool take_event(struct builder *b, const yaml_event_t *event)
 		             event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE);
 	case YAML_SEQUENCE_END_EVENT:
 	case YAML_MAPPING_END_EVENT:
-		if (b->depth == 0)
-			return false;
-		b->depth--;
-		return sort_keys(b->open[b->depth].node, b->err) &&
-		       attach(b, b->open[b->depth].node, b->open[b->depth].anchor);
+		return b->depth > 0 && end(b);
 	default:
 		return event->type != YAML_STREAM_END_EVENT;
 	}
@@ -238,6 +248,7 @@ bool ccp_document_parse(struct ccp_document *document, const char *name, const c
 	yaml_parser_delete(&parser);
 	ccp_names_free(&b.anchors);
 	free(b.anchored);
+	free(b.waiting);
 	if (err->status != CCP_OK) {
 		ccp_error_prefix(err, "%s:%zu", name, b.line);
 		return false;
@@ -247,13 +258,7 @@ bool ccp_document_parse(struct ccp_document *document, const char *name, const c
 
 void ccp_document_free(struct ccp_document *document)
 {
-	while (document->newest) {
-		struct ccp_yaml *node = document->newest;
-		document->newest = node->older;
-		free(node->items);
-		free(node->by_key);
-		free(node);
-	}
+	ccp_arena_release(&document->arena);
 	document->root = NULL;
 }
 

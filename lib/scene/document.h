@@ -1,6 +1,7 @@
 /* A YAML text as a tree. An alias shares its anchor's node, so nothing is ever expanded. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/error.h"
 
 #include <stddef.h>
@@ -14,15 +15,15 @@ struct ccp_yaml {
 	struct ccp_yaml **items;
 	size_t *by_key; /* of a large map: the places of its keys, in the order of their texts */
 	size_t values;  /* itself and all within it, if aliases were written out */
-	struct ccp_yaml *older; /* in the document's chain of every node */
-	double number;          /* NaN until the scalar is evaluated outside every copy */
-	size_t shapes;          /* one more than the row of shapes last made of it */
+	double number;  /* NaN until the scalar is evaluated outside every copy */
+	size_t shapes;  /* one more than the row of shapes last made of it */
 	char text[];
 };
 
 /* Start from zeros, and free it even if parsing fails. */
 struct ccp_document {
-	struct ccp_yaml *root, *newest;
+	struct ccp_yaml *root;
+	struct ccp_arena arena; /* of the nodes and their arrays */
 };
 
 /* `name` is for messages. Every key of a map is a scalar. */
