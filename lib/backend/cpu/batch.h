@@ -95,13 +95,14 @@ struct picks {
 
 CCP_INLINE struct picks picks_of(const uint32_t *slots)
 {
+	typedef int32_t indices __attribute__((vector_size(LANES * sizeof(int32_t))));
+	indices index;
+	memcpy(&index, slots, sizeof index);
+	const indices taken = index != (int32_t)CCP_EMPTY_SLOT;
+	index &= taken;
 	struct picks picks;
-	real present[LANES];
-	for (int k = 0; k < LANES; k++) {
-		picks.index[k] = slots[k] == CCP_EMPTY_SLOT ? 0 : slots[k];
-		present[k] = slots[k] == CCP_EMPTY_SLOT ? 0 : 1;
-	}
-	picks.present = lane_load(present);
+	memcpy(picks.index, &index, sizeof index);
+	picks.present = __builtin_convertvector(-taken, lane);
 	return picks;
 }
 
@@ -109,6 +110,23 @@ CCP_INLINE lane gather_friction(const struct ccp_problem *problem, const struct 
 {
 	return problem->friction ? gather_reals(problem->friction, picks->index) * picks->present
 	                         : lane_of(0);
+}
+
+/* A colour takes rows from all over its task, in an order that the processor cannot foresee. This
+ * asks a column for those of the lanes that come a tile later. */
+CCP_INLINE void prefetch_rows(const struct ccp_schedule *s, size_t slot, const void *column,
+                              size_t size)
+{
+	if (slot + TILE >= s->batches * CCP_BATCH)
+		return;
+	CCP_UNROLL
+	for (size_t k = 0; k < LANES; k++) {
+		const char *row =
+			(const char *)column + (int32_t)s->slots[slot + TILE + k] * (ptrdiff_t)size;
+		__builtin_prefetch(row);
+		if (size > 64)
+			__builtin_prefetch(row + size - 1);
+	}
 }
 
 #ifdef CCP_RIGID

@@ -63,25 +63,24 @@ CCP_INLINE struct triple gather_vecs(const vec3 *from, const uint32_t *index, do
 	return (struct triple){v[0], v[1], v[2]};
 }
 
+/* Plain loads beat the hardware's gather. */
 CCP_INLINE lane gather_reals(const double *from, const uint32_t *index)
 {
-#ifdef __AVX512F__
-	const __m512d low = _mm512_i32gather_pd(_mm256_loadu_si256((const void *)index), from, 8);
-#if LANES == 8
-	return low;
-#else
-	const __m512d high =
-		_mm512_i32gather_pd(_mm256_loadu_si256((const void *)(index + 8)), from, 8);
-	return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(low)), _mm512_cvtpd_ps(high),
-	                          1);
+	typedef double wide_lane __attribute__((vector_size(LANES * sizeof(double))));
+#define FOUR_FROM(k)                                                                               \
+	from[index[k]], from[index[(k) + 1]], from[index[(k) + 2]], from[index[(k) + 3]]
+	const wide_lane values = {
+		FOUR_FROM(0),
+#if LANES > 4
+		FOUR_FROM(4),
 #endif
-#else
-	lane values = {0};
-	CCP_UNROLL
-	for (int k = 0; k < LANES; k++)
-		values[k] = (real)from[index[k]];
-	return values;
+#if LANES > 8
+		FOUR_FROM(8),
+		FOUR_FROM(12)
 #endif
+	};
+#undef FOUR_FROM
+	return __builtin_convertvector(values, lane);
 }
 
 CCP_INLINE wide_quad load_quad(const void *from)

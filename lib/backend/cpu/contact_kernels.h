@@ -31,6 +31,12 @@ static void pack_contacts(const struct ccp_layout *layout, size_t task, struct c
 	for (size_t slot = tile.begin; slot < tile.end; slot += LANES) {
 		const struct picks picks = picks_of(layout->schedule.slots + slot);
 		struct contact c;
+		lanes_prefetch(layout->contacts, slot + TILE, CONTACT_REALS * sizeof(real));
+		prefetch_rows(&layout->schedule, slot, problem.normal, sizeof(vec3));
+		prefetch_rows(&layout->schedule, slot, problem.r, sizeof(vec3));
+#ifdef CCP_RIGID
+		prefetch_rows(&layout->schedule, slot, problem.coupling, sizeof *problem.coupling);
+#endif
 		gather_contact(&c, &problem, &picks);
 		c.r = gather_present(problem.r, &picks, problem.speed_unit);
 		pack_ends(layout, task, slot, &picks);

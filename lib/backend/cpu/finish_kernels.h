@@ -42,6 +42,11 @@ static void commit(const struct ccp_layout *layout, size_t task, const void *imp
 		struct triple exact[TILE / LANES];
 		FOR_TILE(tile, k, slot) {
 			const struct picks picks = picks_of(contact_in + slot);
+			prefetch_rows(&layout->schedule, slot, problem.normal, sizeof(vec3));
+			prefetch_rows(&layout->schedule, slot, solution, sizeof(vec3));
+#ifdef CCP_RIGID
+			prefetch_rows(&layout->schedule, slot, problem.coupling, sizeof *problem.coupling);
+#endif
 			gather_contact(&c[k], &problem, &picks);
 		}
 		FOR_TILE(tile, k, slot) {
