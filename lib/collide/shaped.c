@@ -3,7 +3,9 @@
 #include "backend/clockwork.h"
 #include "backend/kernels/touching.h"
 #include "collide/links.h"
+#include "collide/portals.h"
 #include "frame/runaway.h"
+#include "physics/narrow/stone.h"
 #include "space/morton.h"
 
 #include <string.h>
@@ -120,6 +122,34 @@ static bool order_and_link(struct collider *c)
 	               : link_on_host(c));
 }
 
+static void sight_on_host(const struct ccp_touching *k)
+{
+	enum { SPAN = 512 };
+	ccp_sight_pairs *const sight = CCP_PICK_ISA(ccp_sight_pairs);
+	const size_t spans = ccp_span_count(k->link_count, SPAN);
+	CCP_PARALLEL_TASKS(spans)
+	for (size_t i = 0; i < spans; i++)
+		sight(k, ccp_span_at(i, k->link_count, SPAN));
+}
+
+static void sight_stones(struct ccp_site *site, struct ccp_touching *k)
+{
+	static const vec3 cube[] = {{-1, -1, -1}, {1, -1, -1}, {-1, 1, -1}, {1, 1, -1},
+	                            {-1, -1, 1},  {1, -1, 1},  {-1, 1, 1},  {1, 1, 1}};
+	const size_t bodies = k->v.bodies.count;
+	if (!k->v.bodies.shape_row || ccp_rows(site->frame, CCP_FACES) == 0)
+		return;
+	k->cube = ccp_site_copy(site, cube, CCP_COUNT(cube), sizeof *cube);
+	k->is_stone = ccp_site_take(site, bodies, sizeof *k->is_stone);
+	k->stones = ccp_site_take(site, bodies, sizeof *k->stones);
+	k->sightings = ccp_site_take(site, k->link_count, sizeof *k->sightings);
+	ccp_site_run(site, CCP_KERNEL_place_stone, bodies, k);
+	if (site->module)
+		ccp_site_run(site, CCP_KERNEL_sight_pair, k->link_count, k);
+	else if (ccp_site_ok(site))
+		sight_on_host(k);
+}
+
 /* A team collides on the host. */
 static void hear_team(struct ccp_team *team, struct ccp_touching *k)
 {
@@ -182,6 +212,7 @@ bool ccp_collide_shaped(struct ccp_frame *frame, struct ccp_device *device,
 {
 	struct collider c = {ccp_site_open(frame, device, err), device, broad_phase};
 	if (order_and_link(&c)) {
+		sight_stones(&c.site, &c.k);
 		const size_t old = c.k.v.contacts.count;
 		const size_t room = c.k.link_count + c.k.v.bodies.count + old + 64;
 		const size_t count = find_contacts(&c, room < CCP_MOST_ROWS ? room : CCP_MOST_ROWS);

@@ -10,6 +10,8 @@ typedef bool lane_mask;
 #define LANE_TINY 1e-280
 #define lane_of(value) ((double)(value))
 #define lane_select(chosen, yes, no) ((chosen) ? (yes) : (no))
+#define lane_not(mask) (!(mask))
+#define lane_any(mask) (mask)
 #define lane_min real_min
 #define lane_max real_max
 #define lane_sqrt sqrt

@@ -80,8 +80,9 @@ CCP_INLINE vec3 starting_relative_velocity(const struct ccp_view *v, size_t cont
 /* What forces add to that in the step. Gravity pulls two bodies alike. */
 CCP_INLINE vec3 forced_relative_velocity(const struct ccp_view *v, size_t contact)
 {
-	const vec3 extra = relative_velocity(
-		v, contact, (struct ccp_motions){v->bodies.extra_velocity, v->bodies.extra_spin});
+	const struct ccp_motions forced = {v->bodies.extra_velocity, v->bodies.extra_spin};
+	const vec3 extra =
+		forced.velocity || forced.spin ? relative_velocity(v, contact, forced) : vec_of(0, 0, 0);
 	const bool at_wall = v->contacts.rows[contact].a >= v->bodies.count;
 	return at_wall ? free_velocity(extra, v->world.gravity, v->world.time_step) : extra;
 }

@@ -152,6 +152,16 @@ CCP_INLINE unsigned lane_bits(lane_mask mask)
 #endif
 }
 
+CCP_INLINE bool lane_any(lane_mask mask)
+{
+	return lane_bits(mask) != 0;
+}
+
+CCP_INLINE lane_mask lane_not(lane_mask mask)
+{
+	return ~mask;
+}
+
 CCP_INLINE unsigned lane_less_bits(lane a, lane b)
 {
 #if defined(__AVX512F__) && defined(CCP_SINGLE)

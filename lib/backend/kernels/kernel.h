@@ -9,6 +9,8 @@
 /* The name, and the structure of its arguments. A row of the first list is much work. */
 #define CCP_HEAVY_KERNELS(ROW)                                                                     \
 	ROW(seed_shove, ccp_touching)                                                                  \
+	ROW(place_stone, ccp_touching)                                                                 \
+	ROW(sight_pair, ccp_touching)                                                                  \
 	ROW(touch_pair, ccp_touching)                                                                  \
 	ROW(touch_walls, ccp_touching)                                                                 \
 	ROW(factor_mechanism, ccp_mechanisms)                                                          \

@@ -1,10 +1,12 @@
 /* The kernels of touching.h that look at shapes. */
 #pragma once
 
-#include "backend/kernels/touching.h"
-#include "physics/material.h"
-#include "physics/narrow/things.h"
 #include "physics/one_lane.h"
+
+#include "backend/kernels/sighting.h"
+#include "physics/material.h"
+#include "physics/narrow/stones.h"
+#include "physics/narrow/things.h"
 #include "physics/passage.h"
 #include "physics/path.h"
 #include "physics/relative.h"
@@ -120,27 +122,116 @@ CCP_INLINE struct ccp_pair pair_of(const struct ccp_view *v, uint64_t link)
 	return (struct ccp_pair){first ? one : other, first ? other : one};
 }
 
-CCP_KERNEL(touch_pair, ccp_touching)
+/* How far a body may stray from its path towards another. */
+CCP_INLINE double reach_at(const struct ccp_touching *k, size_t body)
+{
+	return real_max((double)pair_margin(k->margin[body], k->v.bodies.radius[body]),
+	                sweep_at(&k->v, body));
+}
+
+CCP_KERNEL(place_stone, ccp_touching)
 {
 	const struct ccp_view *v = &k->v;
-	const struct ccp_pair rows = pair_of(v, k->links[i]);
-	k->start[i] = 0;
-	if (k->holders && are_joined(k, rows))
+	k->is_stone[i] = false;
+	if (parts_at(v, i) != 1)
 		return;
+	const uint32_t part = v->shapes.parts[v->bodies.shape_row[i]].first;
+	const bool is_box = v->shapes.part.kind[part] == CCP_BOX;
+	if (!is_box && (v->shapes.part.kind[part] != CCP_HULL ||
+	                v->shapes.part.vertices[part].count > PORTAL_VERTICES))
+		return;
+	k->is_stone[i] = true;
+	struct stone *s = &k->stones[i];
+	const struct pose pose = {{0, 0, 0}, v->bodies.orientation[i], body_scale(v, i)};
+	const struct ccp_path path = path_at(v, i);
+	convex_of_part(&s->piece, &v->shapes, part, &pose);
+	if (is_box)
+		s->piece.vertex = k->cube;
+	const vec3 size = is_box ? s->piece.size : vec_of(pose.scale, pose.scale, pose.scale);
+	s->stretch = mat_multiply(mat_diagonal(size.x, size.y, size.z), s->piece.axes);
+	s->position = path.start;
+	s->travel = path.travel;
+	s->least_margin = path.least_margin;
+	s->reach = reach_at(k, i);
+	s->inner = inner_radius(&s->piece);
+}
+
+CCP_INLINE void cloud_of_stone(struct cloud *cloud, const struct stone *s)
+{
+	const struct triple rows[3] = {triple_of(s->stretch.x), triple_of(s->stretch.y),
+	                               triple_of(s->stretch.z)};
+	cloud->count = s->piece.vertices;
+	for (uint32_t k = 0; k < cloud->count; k++)
+		cloud->vertex[k] = stretched(rows, triple_of(s->piece.vertex[k]));
+}
+
+CCP_KERNEL(sight_pair, ccp_touching)
+{
+	k->sightings[i].verdict = PORTAL_UNKNOWN;
+	if (!links_stones(k, k->links[i]))
+		return;
+	const struct ccp_pair rows = stones_of(&k->v, k->links[i]);
+	const struct stone_pair pair = stone_pair_of(&k->v, &k->stones[rows.a], &k->stones[rows.b]);
+	struct portal_query q;
+	q.apart = triple_of(pair.apart);
+	q.travel = triple_of(pair.travel);
+	q.reach = pair.reach;
+	q.inner = pair.inner;
+	cloud_of_stone(&q.a, &k->stones[rows.a]);
+	cloud_of_stone(&q.b, &k->stones[rows.b]);
+	struct portal p;
+	portal_find(&p, &q);
+	k->sightings[i] = (struct sighting){
+		{(uint16_t)p.post[0].name, (uint16_t)p.post[1].name, (uint16_t)p.post[2].name},
+		(uint16_t)p.verdict};
+}
+
+/* These two return the sum of the least margins. */
+CCP_INLINE double touch_bodies(struct encounter *e, const struct ccp_touching *k,
+                               struct ccp_pair rows)
+{
+	const struct ccp_view *v = &k->v;
 	const struct ccp_path a = path_at(v, rows.a);
 	struct ccp_path b = path_at(v, rows.b);
 	b.start = period_image(&v->world.period, b.start, a.start);
-	const double reach =
-		real_max((double)pair_margin(k->margin[rows.a], a.radius), sweep_at(v, rows.a)) +
-		real_max((double)pair_margin(k->margin[rows.b], b.radius), sweep_at(v, rows.b));
+	if (parts_at(v, rows.a) == 0)
+		report_spheres(e, rows, &a, &b);
+	else
+		meet(e, v, rows, vec_sub(b.travel, a.travel), reach_at(k, rows.a) + reach_at(k, rows.b));
+	return a.least_margin + b.least_margin;
+}
+
+CCP_INLINE double touch_stones(struct encounter *e, const struct ccp_touching *k,
+                               struct ccp_pair rows, struct sighting seen)
+{
+	const struct stone *a = &k->stones[rows.a];
+	const struct stone *b = &k->stones[rows.b];
+	e->rows = rows;
+	meet_stones(e, a, b, period_image(&k->v.world.period, b->position, a->position), seen,
+	            real_min(k->v.bodies.radius[rows.a], k->v.bodies.radius[rows.b]));
+	return a->least_margin + b->least_margin;
+}
+
+/* Two boxes are often flush, which their closed form is made for. */
+CCP_KERNEL(touch_pair, ccp_touching)
+{
+	const unsigned verdict = k->sightings ? k->sightings[i].verdict : (unsigned)PORTAL_UNKNOWN;
+	k->start[i] = 0;
+	if (verdict == PORTAL_OUT_OF_REACH)
+		return;
+	const struct ccp_pair rows =
+		verdict == PORTAL_UNKNOWN ? pair_of(&k->v, k->links[i]) : stones_of(&k->v, k->links[i]);
+	if (k->holders && are_joined(k, rows))
+		return;
 	struct encounter e;
 	encounter_open(&e, k, i);
-	if (parts_at(v, rows.a) == 0)
-		report_spheres(&e, rows, &a, &b);
-	else
-		meet(&e, v, rows, vec_sub(b.travel, a.travel), reach);
+	const double margins =
+		verdict == PORTAL_ON_SURFACE &&
+				(k->stones[rows.a].piece.kind != CCP_BOX || k->stones[rows.b].piece.kind != CCP_BOX)
+			? touch_stones(&e, k, rows, k->sightings[i])
+			: touch_bodies(&e, k, rows);
 	k->start[i] = e.found;
-	if (e.least_gap < -4 * (a.least_margin + b.least_margin)) {
+	if (e.least_gap < -4 * margins) {
 		ccp_count_on(&k->squeezed[rows.a], 1);
 		ccp_count_on(&k->squeezed[rows.b], 1);
 	}
@@ -162,7 +253,9 @@ CCP_KERNEL(touch_walls, ccp_touching)
 		const double slip = vec_length(p.travel) + rim_at(v, i) + p.drag;
 		const double floating =
 			v->walls.shape[w] == CCP_PLANE ? surface_between(v, rows).friction * slip : 0;
-		meet(&e, v, rows, p.travel, p.stray + real_max(margin, path.least_margin + floating));
+		const double reach = p.stray + real_max(margin, path.least_margin + floating);
+		if (wall_may_be_near(v, w, path.start, path.radius + reach + vec_length(p.travel)))
+			meet(&e, v, rows, p.travel, reach);
 	}
 	k->start[k->link_count + i] = e.found;
 }

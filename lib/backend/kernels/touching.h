@@ -15,6 +15,12 @@ struct ccp_touching {
 	uint32_t *squeezed;      /* of each body: whether it starts deep in another */
 	const uint8_t *is_ghost; /* NULL without a team */
 
+	/* NULL if no part is a hull. */
+	uint8_t *is_stone;
+	struct stone *stones;       /* of each body that is one */
+	struct sighting *sightings; /* of each link */
+	const vec3 *cube;           /* the vertices of a box of size 1 */
+
 	struct findings findings;
 	uint32_t *start; /* of each item's contacts, and their end; at first, how many it has */
 	uint32_t *order; /* each contact's place among the findings */

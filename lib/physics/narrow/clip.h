@@ -51,6 +51,34 @@ CCP_INLINE struct ccp_plane patch_side(const struct patch *p, int k, vec3 facing
 	return (struct ccp_plane){normal, vec_dot(normal, p->point[k])};
 }
 
+CCP_INLINE bool outline_is_behind(const struct outline *o, struct ccp_plane plane, double slack)
+{
+	double most = -HUGE_VAL;
+	for (int k = 0; k < o->count; k++)
+		most = real_max(vec_dot(plane.normal, o->point[k].at) - plane.offset, most);
+	return most <= slack;
+}
+
+/* Cuts the first of two outlines to a patch, and returns the one that has the result. The sides
+ * come first, so that their roots are taken side by side. */
+CCP_INLINE const struct outline *outline_within(struct outline *outlines,
+                                                const struct patch *cutter, vec3 facing,
+                                                double slack, uint32_t salt)
+{
+	struct ccp_plane sides[PATCH_POINTS];
+	for (int k = 0; k < cutter->count; k++)
+		sides[k] = patch_side(cutter, k, facing);
+	int now = 0;
+	for (int k = 0; k < cutter->count; k++) {
+		if (outline_is_behind(&outlines[now], sides[k], slack))
+			continue;
+		outline_cut(&outlines[1 - now], &outlines[now], sides[k], slack,
+		            ids_joined(cutter->id[k], salt));
+		now = 1 - now;
+	}
+	return &outlines[now];
+}
+
 /* How far a point is above a patch, along `facing`. Infinite beside a segment. */
 CCP_INLINE double height_over(const struct patch *p, vec3 point, vec3 facing, double slack)
 {
@@ -81,10 +109,7 @@ CCP_ROUTINE void manifold_add_overlap(struct manifold *m, const struct patch *of
 		const uint32_t id = cuts_b ? cut->id[k] : ids_joined(salt, cut->id[k]);
 		outlines[0].point[k] = (struct outline_point){cut->point[k], id, id};
 	}
-	for (int k = 0; k < cutter->count; k++)
-		outline_cut(&outlines[1 - k % 2], &outlines[k % 2], patch_side(cutter, k, facing),
-		            1e-4 * m->size, ids_joined(cutter->id[k], salt));
-	const struct outline *left = &outlines[cutter->count % 2];
+	const struct outline *left = outline_within(outlines, cutter, facing, 1e-4 * m->size, salt);
 	for (int k = 0; k < left->count; k++) {
 		const vec3 at = left->point[k].at;
 		const double gap = height_over(cutter, at, facing, 2e-4 * m->size);

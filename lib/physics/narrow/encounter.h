@@ -121,13 +121,18 @@ CCP_ROUTINE void manifold_across(struct manifold *m, struct patch *of_b, const s
 	}
 }
 
-CCP_ROUTINE void meet_piece(struct encounter *e, const struct convex *a, uint32_t tag)
+CCP_ROUTINE void meet_across(struct encounter *e, const struct convex *a, struct separation start,
+                             uint32_t tag)
 {
-	const struct separation start = separate(a, &e->b, widest_reach(&e->course));
 	if (!is_in_reach(start.gap, start.normal, &e->course))
 		return;
 	struct manifold m;
 	struct patch of_b;
 	manifold_across(&m, &of_b, e, a, barrier_on_course(a, &e->b, start, &e->course), 0);
 	report_manifold(e, &m, tag);
+}
+
+CCP_INLINE void meet_piece(struct encounter *e, const struct convex *a, uint32_t tag)
+{
+	meet_across(e, a, separate(a, &e->b, widest_reach(&e->course)), tag);
 }

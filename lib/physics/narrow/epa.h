@@ -122,12 +122,7 @@ CCP_INLINE vec3 polytope_point_of_a(const struct polytope *p, int face)
 	const struct corner *i = &p->corner[p->face[face][0]];
 	const struct corner *j = &p->corner[p->face[face][1]];
 	const struct corner *k = &p->corner[p->face[face][2]];
-	const vec3 w = foot_weights(i->at, j->at, k->at, p->plane[face].normal);
-	const double sum = w.x + w.y + w.z;
-	if (!(sum > 0))
-		return i->of_a;
-	return vec_add_scaled(vec_add_scaled(i->of_a, vec_sub(j->of_a, i->of_a), w.y / sum),
-	                      vec_sub(k->of_a, i->of_a), w.z / sum);
+	return point_of_a(i, j, k, foot_weights(i->at, j->at, k->at, p->plane[face].normal));
 }
 
 /* The gap is always the true one along the normal. Returns whether that is surely the best. */

@@ -55,6 +55,16 @@ CCP_INLINE vec3 foot_weights(vec3 p, vec3 q, vec3 r, vec3 normal)
 	              vec_dot(normal, vec_cross(p, vec_sub(q, p))));
 }
 
+CCP_INLINE vec3 point_of_a(const struct corner *i, const struct corner *j, const struct corner *k,
+                           vec3 weights)
+{
+	const double sum = weights.x + weights.y + weights.z;
+	if (!(sum > 0))
+		return i->of_a;
+	return vec_add_scaled(vec_add_scaled(i->of_a, vec_sub(j->of_a, i->of_a), weights.y / sum),
+	                      vec_sub(k->of_a, i->of_a), weights.z / sum);
+}
+
 /* Corner k is the newest, so the nearest point is not on the edge without it. */
 CCP_ROUTINE void try_triangle(const struct simplex *s, int i, int j, int k, struct nearest *best)
 {
@@ -107,15 +117,13 @@ CCP_INLINE vec3 simplex_reduce(struct simplex *s, const struct nearest *nearest)
 	return of_a;
 }
 
-/* False if the cores touch or overlap; the simplex then holds the origin. A gap of `limit` or more
- * is only a bound. */
-CCP_ROUTINE bool cores_apart(const struct convex *a, const struct convex *b, vec3 normal,
-                             double limit, struct simplex *s, struct separation *found)
+/* From a simplex whose nearest point gave `found`. False if the cores touch or overlap; the simplex
+ * then holds the origin. A gap of `limit` or more is only a bound. */
+CCP_ROUTINE bool close_in(const struct convex *a, const struct convex *b, double limit,
+                          struct simplex *s, struct separation *found)
 {
 	enum { MOST_STEPS = 96 };
 	const double noise = pair_noise(a, b);
-	*found = (struct separation){normal, a->centre, HUGE_VAL};
-	s->count = 0;
 	for (int step = 0; step < MOST_STEPS; step++) {
 		const struct corner next = corner_towards(a, b, found->normal);
 		const double room = -vec_dot(next.at, found->normal);
@@ -143,4 +151,26 @@ CCP_ROUTINE bool cores_apart(const struct convex *a, const struct convex *b, vec
 		*found = (struct separation){vec_scale(nearest.at, -1 / distance), found->on_a, distance};
 	}
 	return true;
+}
+
+/* The same from a guess at the normal. */
+CCP_INLINE bool cores_apart(const struct convex *a, const struct convex *b, vec3 normal,
+                            double limit, struct simplex *s, struct separation *found)
+{
+	*found = (struct separation){normal, a->centre, HUGE_VAL};
+	s->count = 0;
+	return close_in(a, b, limit, s, found);
+}
+
+/* The same from the edges of a triangle that is clear of the origin. */
+CCP_INLINE bool cores_apart_from_rim(const struct convex *a, const struct convex *b, double limit,
+                                     struct simplex *s, struct separation *found)
+{
+	struct nearest nearest = {{0, 0, 0}, HUGE_VAL, {0, 0, 0, 0}};
+	for (int k = 0; k < 3; k++)
+		try_edge(s, k, (k + 1) % 3, &nearest);
+	const double distance = sqrt(nearest.square);
+	*found = (struct separation){vec_scale(nearest.at, -1 / distance), simplex_reduce(s, &nearest),
+	                             distance};
+	return close_in(a, b, limit, s, found);
 }

@@ -37,14 +37,12 @@ CCP_INLINE void manifold_open(struct manifold *m, const struct convex *b, vec3 n
  * not rounding that chooses, anew in each step. */
 #define TIE_BREAK 2e-5
 
-/* Twice the area that a point would add to the outline outside one of its edges. */
-CCP_INLINE double area_outside(const struct manifold *m, int from, int to, int point)
+/* Its product with a point's place, taken from the start of one of the outline's edges, is twice
+ * the area that the point would add outside that edge. */
+CCP_INLINE vec3 area_gradient(const struct manifold *m, vec3 edge)
 {
-	const vec3 start = m->spot[from].on_b;
-	const vec3 edge = vec_sub(m->spot[to].on_b, start);
 	const double skew = TIE_BREAK * (2 + vec_dot(edge, m->bearing) / (vec_length(edge) + m->size));
-	return vec_dot(vec_sub(m->spot[point].on_b, start),
-	               vec_add_scaled(vec_cross(edge, m->normal), edge, skew / 3));
+	return vec_add_scaled(vec_cross(edge, m->normal), edge, skew / 3);
 }
 
 /* Two points that are far apart, as seen along the normal. Returns their squared distance. */
@@ -81,9 +79,11 @@ CCP_ROUTINE int manifold_outline(const struct manifold *m, int *outline, int mos
 		int point = -1;
 		int place = 0;
 		for (int edge = 0; edge < count; edge++) {
+			const vec3 start = m->spot[outline[edge]].on_b;
+			const vec3 end = m->spot[outline[edge + 1 < count ? edge + 1 : 0]].on_b;
+			const vec3 gradient = area_gradient(m, vec_sub(end, start));
 			for (int k = 0; k < m->count; k++) {
-				const double added =
-					area_outside(m, outline[edge], outline[edge + 1 < count ? edge + 1 : 0], k);
+				const double added = vec_dot(vec_sub(m->spot[k].on_b, start), gradient);
 				point = added > best ? k : point;
 				place = added > best ? edge + 1 : place;
 				best = real_max(added, best);
@@ -99,10 +99,17 @@ CCP_ROUTINE int manifold_outline(const struct manifold *m, int *outline, int mos
 	return count;
 }
 
+/* Whether the first two points are far enough apart to be an outline for certain. */
+CCP_INLINE bool is_long_edge(const struct manifold *m)
+{
+	const vec3 across = vec_cross(vec_sub(m->spot[1].on_b, m->spot[0].on_b), m->normal);
+	return vec_dot(across, across) > 1e-7 * m->size * m->size;
+}
+
 /* Keeps the outline, and the deepest point too if the outline has none as deep. */
 CCP_ROUTINE void manifold_reduce(struct manifold *m, int most, double gain)
 {
-	if (m->count < 2)
+	if (m->count < 2 || (m->count == 2 && is_long_edge(m)))
 		return;
 	int outline[MANIFOLD_ROOM] = {0};
 	const int count = manifold_outline(m, outline, most, gain);

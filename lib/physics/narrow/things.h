@@ -129,9 +129,20 @@ CCP_ROUTINE void meet(struct encounter *e, const struct ccp_view *v, struct ccp_
 	}
 }
 
+/* A quick test of a ball, which every shaped wall passes. */
+CCP_INLINE bool wall_may_be_near(const struct ccp_view *v, size_t wall, vec3 centre, double radius)
+{
+	const struct thing t = thing_at(v, v->bodies.count + wall);
+	return t.wall_shape == CCP_SHAPED ||
+	       wall_least_distance((enum ccp_wall_shape)t.wall_shape, t.wall_size,
+	                           in_axes_of(&t, centre)) < radius;
+}
+
 /* Whether a ball may touch a wall. */
 CCP_ROUTINE bool wall_is_near(const struct ccp_view *v, size_t wall, vec3 centre, double radius)
 {
+	if (!wall_may_be_near(v, wall, centre, radius))
+		return false;
 	const struct thing t = thing_at(v, v->bodies.count + wall);
 	const vec3 at = in_axes_of(&t, centre);
 	if (t.wall_shape != CCP_SHAPED)
