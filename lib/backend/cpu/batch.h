@@ -75,7 +75,7 @@ CCP_INLINE struct ccp_span task_slots(const struct ccp_layout *layout, size_t ta
 
 /* One contact's arithmetic is a chain longer than a processor looks ahead. So a pass takes a tile
  * of contacts through one short phase after another, and the chains of its lanes overlap. */
-enum { TILE = CCP_LONGEST_RUN * CCP_BATCH };
+enum { TILE = CCP_LONGEST_RUN * CCP_BATCH, AHEAD = 2 * TILE };
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares them
 #define FOR_TILE(tile, k, slot)                                                                    \
@@ -113,7 +113,7 @@ CCP_INLINE lane gather_friction(const struct ccp_problem *problem, const struct 
 }
 
 /* A colour takes rows from all over its task, in an order that the processor cannot foresee. This
- * asks a column for those of the lanes that come a tile later. */
+ * asks a column for those of the lanes that come a tile later. An empty slot asks for row -1. */
 CCP_INLINE void prefetch_rows(const struct ccp_schedule *s, size_t slot, const void *column,
                               size_t size)
 {
@@ -124,7 +124,7 @@ CCP_INLINE void prefetch_rows(const struct ccp_schedule *s, size_t slot, const v
 		const char *row =
 			(const char *)column + (int32_t)s->slots[slot + TILE + k] * (ptrdiff_t)size;
 		__builtin_prefetch(row);
-		if (size > 64)
+		if (size > CACHE_LINE)
 			__builtin_prefetch(row + size - 1);
 	}
 }

@@ -32,11 +32,8 @@ static void pack_contacts(const struct ccp_layout *layout, size_t task, struct c
 		const struct picks picks = picks_of(layout->schedule.slots + slot);
 		struct contact c;
 		lanes_prefetch(layout->contacts, slot + TILE, CONTACT_REALS * sizeof(real));
-		prefetch_rows(&layout->schedule, slot, problem.normal, sizeof(vec3));
+		prefetch_contact(&layout->schedule, slot, &problem);
 		prefetch_rows(&layout->schedule, slot, problem.r, sizeof(vec3));
-#ifdef CCP_RIGID
-		prefetch_rows(&layout->schedule, slot, problem.coupling, sizeof *problem.coupling);
-#endif
 		gather_contact(&c, &problem, &picks);
 		c.r = gather_present(problem.r, &picks, problem.speed_unit);
 		pack_ends(layout, task, slot, &picks);
@@ -119,7 +116,7 @@ CCP_INLINE void take_impulses(const struct updater *u, size_t slot, bool plain,
 /* The first phase reads in a burst, so the second keeps memory busy with what is to come. */
 CCP_INLINE void prefetch_ahead(const struct updater *u, size_t slot)
 {
-	const size_t ahead = slot + 2 * (size_t)TILE;
+	const size_t ahead = slot + AHEAD;
 	lanes_prefetch(u->contacts, ahead, CONTACT_REALS * sizeof(real));
 	lanes_prefetch(u->from, ahead, CCP_IMPULSE_REALS * sizeof(real));
 	lanes_prefetch(u->behind, ahead, CCP_IMPULSE_REALS * sizeof(real));
@@ -211,6 +208,9 @@ static void measure(const struct ccp_layout *layout, size_t task, int iterate,
 		}
 		FOR_TILE(tile, k, slot) {
 			const struct contact c = contact_at(layout->contacts, slot);
+			lanes_prefetch(layout->contacts, slot + AHEAD, CONTACT_REALS * sizeof(real));
+			lanes_prefetch(x.impulses, slot + AHEAD, CCP_IMPULSE_REALS * sizeof(real));
+			lanes_prefetch(layout->ends, slot + AHEAD, sizeof(struct ccp_pair));
 			solved[k] = cone_return(&c, probes[k].trial, probes[k].lift);
 		}
 		FOR_TILE(tile, k, slot)

@@ -42,11 +42,8 @@ static void commit(const struct ccp_layout *layout, size_t task, const void *imp
 		struct triple exact[TILE / LANES];
 		FOR_TILE(tile, k, slot) {
 			const struct picks picks = picks_of(contact_in + slot);
-			prefetch_rows(&layout->schedule, slot, problem.normal, sizeof(vec3));
+			prefetch_contact(&layout->schedule, slot, &problem);
 			prefetch_rows(&layout->schedule, slot, solution, sizeof(vec3));
-#ifdef CCP_RIGID
-			prefetch_rows(&layout->schedule, slot, problem.coupling, sizeof *problem.coupling);
-#endif
 			gather_contact(&c[k], &problem, &picks);
 		}
 		FOR_TILE(tile, k, slot) {
@@ -76,13 +73,29 @@ struct gauge {
 	} lanes[TILE / LANES];
 };
 
+CCP_INLINE void prefetch_gauged(const struct gauge *g, size_t first)
+{
+	const struct ccp_problem *p = &g->problem;
+	lanes_prefetch(p->normal, first, sizeof(vec3));
+	lanes_prefetch(p->r, first, sizeof(vec3));
+	lanes_prefetch(g->impulses, first, sizeof(vec3));
+	lanes_prefetch(p->rows, first + ROWS_AHEAD, sizeof *p->rows);
+	if (p->coupling)
+		lanes_prefetch(p->coupling, first, sizeof *p->coupling);
+	if (first + LANES > p->contacts)
+		return;
+	CCP_UNROLL
+	for (size_t k = 0; k < LANES; k++) {
+		__builtin_prefetch(g->records + (size_t)p->rows[first + k].a * CCP_RECORD);
+		__builtin_prefetch(g->records + (size_t)p->rows[first + k].b * CCP_RECORD);
+	}
+}
+
 /* Spare lanes get no normal and no impulse, and so add nothing. */
 CCP_INLINE void probe_lanes(struct gauge *g, size_t first, size_t count)
 {
 	const struct ccp_problem *p = &g->problem;
-	lanes_prefetch(p->normal, first + ROWS_AHEAD, sizeof(vec3));
-	lanes_prefetch(p->r, first + ROWS_AHEAD, sizeof(vec3));
-	lanes_prefetch(g->impulses, first + ROWS_AHEAD, sizeof(vec3));
+	prefetch_gauged(g, first + ROWS_AHEAD);
 	uint32_t a[LANES];
 	uint32_t b[LANES];
 	lane present = {0};

@@ -65,10 +65,11 @@ CCP_INLINE void lane_store(real *to, lane values)
 	memcpy(to, &values, sizeof values);
 }
 
+enum { CACHE_LINE = 64 };
+
 /* Asks for LANES items from `first` on, which may lie past the array's end. */
 CCP_INLINE void lanes_prefetch(const void *array, size_t first, size_t item_size)
 {
-	enum { CACHE_LINE = 64 };
 	CCP_UNROLL
 	for (size_t byte = 0; byte < LANES * item_size; byte += CACHE_LINE)
 		__builtin_prefetch((const char *)array + first * item_size + byte);

@@ -55,6 +55,13 @@ CCP_INLINE struct arms gather_root(const mat3 *roots, const uint32_t *bodies)
 	return (struct arms){{x[0], x[1], x[2]}, {y[0], y[1], y[2]}, {z[1], z[2], z[3]}};
 }
 
+CCP_INLINE void prefetch_contact(const struct ccp_schedule *s, size_t slot,
+                                 const struct ccp_problem *problem)
+{
+	prefetch_rows(s, slot, problem->normal, sizeof(vec3));
+	prefetch_rows(s, slot, problem->coupling, sizeof *problem->coupling);
+}
+
 /* A row of the problem, without its r and its block. */
 CCP_INLINE void gather_contact(struct contact *c, const struct ccp_problem *p,
                                const struct picks *picks)

@@ -23,6 +23,12 @@ CCP_INLINE void scatter(real *records, struct ends ends, struct twist load)
 	}
 }
 
+CCP_INLINE void prefetch_contact(const struct ccp_schedule *s, size_t slot,
+                                 const struct ccp_problem *problem)
+{
+	prefetch_rows(s, slot, problem->normal, sizeof(vec3));
+}
+
 /* A contact of the problem, without its r. */
 CCP_INLINE void gather_contact(struct contact *c, const struct ccp_problem *problem,
                                const struct picks *picks)
