@@ -51,7 +51,7 @@ load frames
 	done
 }
 
-@test "a part whose squares overflow is refused, and such vertices do not overrun the narrow phase" {
+@test "a part or a vertex whose squares overflow is refused" {
 	echo '{time_step: 0.01, bodies: [{cylinder: {radius: 1, length: 1}, mass: 1},
 		{hull: {points: [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}, mass: 1}]}' > pair.yaml
 	ccp-init pair.yaml -o pair.ccp
@@ -62,8 +62,7 @@ load frames
 		    save(f"{table}.ccp", frame)
 	EOF
 	refused 1 'row 0 of table parts describes no shape' ccp-run -n 1 -i parts.ccp -o out.ccp
-	run ccp-run -n 1 -i vertices.ccp -o out.ccp
-	((status <= 1))
+	refused 1 'row 0 of table vertices describes no shape' ccp-run -n 1 -i vertices.ccp -o out.ccp
 }
 
 @test "a reach that overflows finds every other body, and none that does not exist" {

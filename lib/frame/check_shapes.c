@@ -43,6 +43,12 @@ static bool part_is_sound(const struct ccp_frame *frame, const struct ccp_shapes
 	                                       : is_positive(s->part.size[part]));
 }
 
+static bool vertex_is_sound(const struct ccp_frame *frame, const struct ccp_shapes *s, size_t row)
+{
+	(void)frame;
+	return ccp_is_tame(s->vertex[row], 1);
+}
+
 static bool triangle_is_sound(const struct ccp_frame *frame, const struct ccp_shapes *s, size_t row)
 {
 	const uint32_t *at = s->triangle[row].vertex;
@@ -104,7 +110,8 @@ static bool check_users(const struct ccp_frame *frame, const struct ccp_view *v,
 bool ccp_check_shapes(struct ccp_frame *frame, struct ccp_error *err)
 {
 	const struct ccp_view v = ccp_view_of(frame);
-	return check_rows(frame, &v.shapes, CCP_PARTS, part_is_sound, err) &&
+	return check_rows(frame, &v.shapes, CCP_VERTICES, vertex_is_sound, err) &&
+	       check_rows(frame, &v.shapes, CCP_PARTS, part_is_sound, err) &&
 	       check_rows(frame, &v.shapes, CCP_TRIANGLES, triangle_is_sound, err) &&
 	       check_rows(frame, &v.shapes, CCP_SHAPES, shape_is_sound, err) &&
 	       check_order(frame, v.shapes.parts, err) && check_order(frame, v.shapes.triangles, err) &&
