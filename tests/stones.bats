@@ -35,6 +35,16 @@ $(cat)"
 	END
 }
 
+@test "a wall of flush hulls stands as still as one of boxes" {
+	stones <<-'END'
+		size, turn = np.array([0.2, 0.1, 0.06]), about([0, 0, 1], 0.3)
+		places = [rotation(turn) @ (size * [x + z % 2 / 2, 0, z + 0.5]) for x, z in np.ndindex(5, 6) if x + z % 2 < 5]
+		for shape in {"hull": {"points": size * (solids.CUBE - 0.5)}}, {"box": {"size": size}}:
+		    start = load([shape | {"position": at, "orientation": turn} for at in places], [FLOOR], h=5e-3)
+		    near(bodies(advance(start, 400, "--tol 1e-4")).position, bodies(start).position, 1e-6, next(iter(shape)))
+	END
+}
+
 @test "a heap of stones has the same contacts to the bit on every instruction set and on cuda-host" {
 	export CCP_COMPRESS=none
 	ccp-init gravel count=150 | ccp-run -n 100 > heap.ccp

@@ -41,8 +41,11 @@ CCP_ROUTINE struct separation separate_at_portal(const struct convex *a, const s
 {
 	const struct corner *c = s->corner;
 	const vec3 across = vec_cross(vec_sub(c[1].at, c[0].at), vec_sub(c[2].at, c[0].at));
+	const double sliver = 1e-6 * course->size * course->size; /* its normal would be rounding */
+	if (!(vec_dot(across, across) > sliver * sliver))
+		return separate(a, b, widest_reach(course));
 	const vec3 w = foot_weights(c[0].at, c[1].at, c[2].at, across);
-	const vec3 normal = unit_or(across, across);
+	const vec3 normal = vec_scale(across, 1 / vec_length(across));
 	const double gap = -vec_dot(normal, c[0].at);
 	if (w.x > 0 && w.y > 0 && w.z > 0 &&
 	    (gap > 0 || sides_hold_ball(s, vec_sub(a->centre, b->centre), -gap)))
