@@ -4,7 +4,7 @@
 load helpers
 
 stones() {
-	"$PYTHON" -c "from stones import *
+	"$PYTHON" -c "from stone_pairs import *
 $(cat)"
 }
 
