@@ -6,7 +6,7 @@ from scipy.spatial import ConvexHull
 
 import convex
 import solids
-from physics import *
+from physics import bodies, contacts, dot, unit
 
 
 def stone(rng, flush):
@@ -42,7 +42,8 @@ def separation(a, b):
 
 def pair(rng, gap, at, flush=False):
     """Flush stones share their axes, and half of them lie square to each other."""
-    direction = np.eye(3)[rng.integers(3)] if flush and rng.random() < 0.5 else unit(rng.normal(size=3))
+    square = flush and rng.random() < 0.5
+    direction = np.eye(3)[rng.integers(3)] if square else unit(rng.normal(size=3))
     a = stone(rng, flush) | {"position": np.array(at, float)}
     b = stone(rng, flush) | {"position": at + 4 * direction * (1 if flush else rng.uniform(0.1, 1))}
     distance, normal = separation(a, b)

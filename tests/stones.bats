@@ -4,7 +4,8 @@
 load helpers
 
 stones() {
-	"$PYTHON" -c "from stone_pairs import *
+	"$PYTHON" -c "from physics import *
+from stone_pairs import *
 $(cat)"
 }
 

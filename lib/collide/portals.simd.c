@@ -71,7 +71,7 @@ static void sight_lanes(const struct ccp_touching *k, const size_t *links, size_
 
 void CCP_FOR_ISA(ccp_sight_pairs)(const struct ccp_touching *k, struct ccp_span links)
 {
-	size_t waiting[LANES];
+	size_t waiting[LANES] = {0};
 	size_t count = 0;
 	for (size_t i = links.begin; i < links.end; i++) {
 		k->sightings[i].verdict = PORTAL_UNKNOWN;

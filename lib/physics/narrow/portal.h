@@ -46,8 +46,9 @@ CCP_INLINE struct post cloud_support(const struct cloud *c, struct triple direct
 {
 	struct post best = {c->vertex[0], lane_of(0)};
 	lane most = triple_dot(c->vertex[0], direction);
-	lane name = lane_of(1);
-	for (uint32_t k = 1; k < c->count; k++, name += 1) {
+	lane name = lane_of(0);
+	for (uint32_t k = 1; k < c->count; k++) {
+		name += 1;
 		const lane along = triple_dot(c->vertex[k], direction);
 		best = post_select(along > most, (struct post){c->vertex[k], name}, best);
 		most = lane_max(along, most);
