@@ -58,8 +58,7 @@ bad_csv() {
 		x,y,z,radius\n1.5,-2,1250,0.25\nx,y,z,radius\n#9,9,9,9\n4,5,6,1\n
 	END
 	printf 'x\ty\tz\tradius\r\n1.5\t-2\t1250\t0.25\r\n4\t5\t6\t1\r\n' | iconv -t UTF-16 > b.csv
-	ccp-init s.yaml | ccp-export --to csv | cmp - expected
-	[[ $(bodies 'x,y,z,radius,name\n0,0,0,1,caf\xe9\n' | column name) == café ]]
+	sed 's/file: b.csv/&, encoding: UTF-16/' s.yaml | ccp-init - | ccp-export --to csv | cmp - expected
 }
 
 @test "cells override the entry's keys, and other bodies take the free ids" {
@@ -125,6 +124,6 @@ bad_csv() {
 	bad_csv "b.csv:3: the step changes, but" "$head,id,step\n0,0,0,1,4,10\n0,0,0,1,4,0\n"
 	bad_csv "b.csv:3: the time changes, but" "$head,id,time\n0,0,0,1,4,0\n0,0,0,1,5,10\n"
 	bad_csv "b.csv:2: unknown material 'tin'" "$head,material\n0,0,0,1,tin\n"
-	bad_csv "b.csv is not text" "$head\n0,0,0,1\0\n"
+	bad_csv "b.csv:2: this is not text" "$head\n0,0,0,1\0\n"
 	bad_scene "none.csv: No such file" 'bodies: [{file: none.csv}]'
 }

@@ -109,7 +109,7 @@ load physics
 	refused 1 'mu is compressed by a filter that this HDF5 lacks' ccp-import lzf.hdf5 -o out.ccp
 	head -c 3000 p.hdf5 > short.hdf5
 	refused 1 'truncated or damaged' ccp-import short.hdf5 -o out.ccp
-	refused 1 'not an HDF5 file' ccp-import /dev/zero -o out.ccp
+	refused 1 'not an HDF5 file' ccp-import --from fclib /dev/zero -o out.ccp
 	refused 1 'is empty' ccp-import /dev/null -o out.ccp
 	refused 1 'absent.hdf5' ccp-import absent.hdf5 -o out.ccp
 	[[ $(< out.ccp) == kept ]]

@@ -11,7 +11,7 @@ $(cat)"
 	imports <<-'END'
 		for text in DUMP, DATA, XYZ, CSV:
 		    for saved in (text, "\ufeff" + text.replace("\n", "\r\n"), text.replace("\n", "\r"),
-		                  text.encode("utf-16"), text.replace(" ", "\t"), text.replace("\n", " \t\n"),
+		                  text.replace(" ", "\t"), text.replace("\n", " \t\n"),
 		                  text.rstrip(), "Run 3 of 4\n\n" + text + "\n\n# the end\n",
 		                  text.replace("\n1", "\n\n  1"), text.replace(",", ";").replace(".", ",")):
 		        expect(saved, **BODIES)

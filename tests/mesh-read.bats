@@ -7,7 +7,7 @@ load meshes
 		text, binary = ascii_stl(mesh), binary_stl(mesh)
 		for content in [
 		    text, text.upper(), text.replace("\n", "\r\n"), text.replace("\n", "\r"), "\ufeff" + text,
-		    text.encode("utf-16"), text.replace("part", "Größe " * 900).encode("cp1252"),
+		    text.replace("part", "Größe " * 900),
 		    text.replace(" part", ""), text.replace("normal 0 0 0", "normal nan -1.#IND 0"),
 		    text.replace(" ", " \t"), text + "\x1a", text + "made by CAD\n", text.rstrip(),
 		    ascii_stl(mesh[:5], [], mesh[5:]), binary, binary + b"\r\n", binary_stl(mesh, bytes(80)),

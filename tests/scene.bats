@@ -214,14 +214,13 @@ load scenes
 	bad_scene "aliases stand for more than" "walls:" "- &a0 [1, 1]" "$(doubling 80)"
 	refused 1 "is empty" ccp-init - < /dev/null
 	ccp-init ramp > frame.ccp
-	refused 1 "frame.ccp is not text" ccp-init frame.ccp
+	refused 1 "frame.ccp:1: this is not text" ccp-init frame.ccp
 }
 
 @test "a scene may come from Windows" {
 	ccp-init --print ramp | sed 's/$/\r/' > crlf.yaml
-	iconv -t UTF-16 crlf.yaml > wide.yaml
 	printf '\xef\xbb\xbf' | cat - crlf.yaml > marked.yaml
-	for name in crlf wide marked; do
+	for name in crlf marked; do
 		ccp-init $name.yaml | cmp - <(ccp-init ramp)
 	done
 }

@@ -107,7 +107,7 @@ load beds
 		frame = add_departures(spheres(1), 0, 1, outlet=b"caf\xe9\t")
 		frame.tables["walls"]["name"][0] = add_names(frame, name.encode())[0]
 		assert list(stats(frame, "-c", f"step,{name}.fx,time")[0]) == ["step", name + ".fx", "time"]
-		assert stats(frame, "--residence")[0]["outlet"] == "café\t"
+		assert stats(frame, "--residence")[0]["outlet"] == "caf\\xe9\t"
 		save("in.ccp", frame)
 		subprocess.run(["ccp-stats", "-c", "walls", "in.ccp", "-o", "out.csv"], check=True)
 		assert list(read_csv("out.csv")[0])[0] == f"'{name}.fx"

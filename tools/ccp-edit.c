@@ -8,7 +8,7 @@
 struct request {
 	struct ccp_edits edits;
 	struct ccp_texts scenes;
-	const char *time_step;
+	const char *time_step, *encoding;
 	bool last;
 	struct ccp_names warnings;
 };
@@ -18,6 +18,7 @@ struct request {
 static const struct ccp_option options[] = {
 	{"add", 0, CCP_OPTION_TEXTS, AT(scenes), "SCENE",
      "add a scene, whose params any other name=value sets"},
+	CCP_SCENE_ENCODING_OPTION(AT(encoding)),
 	{"remove-wall", 0, CCP_OPTION_TEXTS, AT(edits.remove_walls), "NAME", "remove a wall"},
 	{"remove", 0, CCP_OPTION_TEXTS, AT(edits.remove), "NAME",
      "remove the inlet, outlet, bodies, joint, wall or assembly of that name"},
@@ -68,7 +69,7 @@ static bool load_scene(const struct ccp_io *io, struct request *request, struct 
 		                      "--add takes one scene: pipe into a second ccp-edit for another");
 	if (strcmp(scene, "-") == 0 && (!io->input || strcmp(io->input, "-") == 0))
 		return CCP_FAIL_USAGE(err, "with --add -, the frames need -i FILE");
-	request->edits.scene_text = ccp_scene_text(scene, err);
+	request->edits.scene_text = ccp_scene_text(scene, request->encoding, err);
 	return request->edits.scene_text || CCP_FAIL_MEMORY(err);
 }
 

@@ -8,6 +8,7 @@
 
 struct config {
 	int from, units, triangle; /* -1 unless given */
+	const char *encoding;
 	struct ccp_import_config bodies;
 	uint32_t body_options_given;
 };
@@ -26,6 +27,8 @@ static const struct ccp_option options[] = {
 };
 
 static const struct ccp_option body_options[] = {
+	{"encoding", 0, CCP_OPTION_TEXT, offsetof(struct config, encoding), "NAME",
+     "of the file's text, as iconv names it (default: UTF-8)"},
 	{"units", 0, CCP_OPTION_CHOICE, offsetof(struct config, units), "STYLE",
      "the file's units, as LAMMPS names them (default: what it says, else si)",
      .choices = ccp_unit_styles},
@@ -80,7 +83,8 @@ static void import_bodies(struct ccp_source *source, const struct config *config
                           struct ccp_writer *writer, struct ccp_error *err)
 {
 	struct ccp_body_reader reader = {0};
-	bool more = ccp_body_reader_open(&reader, source, config->from, config->units, err);
+	bool more = ccp_body_reader_open(&reader, source, CCP_ENCODING_OPTION(config->encoding),
+	                                 config->from, config->units, err);
 	while (more && ccp_body_reader_next(&reader, err)) {
 		struct ccp_frame frame = {0};
 		more = ccp_import_frame(&frame, &reader, &config->bodies, err) &&
@@ -93,12 +97,21 @@ static void import_bodies(struct ccp_source *source, const struct config *config
 	ccp_body_reader_free(&reader);
 }
 
-/* HDF5's signature may follow a block of the user's, so go by the zeros that only UTF-16 shares. */
-static bool is_binary(const struct ccp_source *source)
+/* HDF5's signature is at 0, or after a block of the user's of 512 bytes times a power of 2. In a
+ * pipe only what has been buffered can be searched. */
+static bool is_hdf5(const struct ccp_source *source)
 {
-	const unsigned char first = (unsigned char)*source->next;
-	return first == 0x89 ||
-	       (first < 0xfe && memchr(source->next, 0, (size_t)(source->end - source->next)));
+	static const char signature[] = "\x89HDF\r\n\x1a\n";
+	char bytes[sizeof signature - 1];
+	for (off_t at = 0; at < INT32_MAX; at = at ? 2 * at : 512) {
+		if (at + (off_t)sizeof bytes <= source->end - source->next)
+			memcpy(bytes, source->next + at, sizeof bytes);
+		else if (pread(source->fd, bytes, sizeof bytes, at) != sizeof bytes)
+			return at == 0 && *source->next == *signature;
+		if (memcmp(bytes, signature, sizeof bytes) == 0)
+			return true;
+	}
+	return false;
 }
 
 static void import(const char *path, const struct config *config, const struct ccp_io *io,
@@ -110,7 +123,7 @@ static void import(const char *path, const struct config *config, const struct c
 		return;
 	if (!ccp_source_open(&source, path, err) || !ccp_source_wait(&source, err))
 		ccp_error_set(err, CCP_FAILED, "%s is empty", source.name);
-	else if (config->from != FCLIB && (config->from >= 0 || !is_binary(&source)))
+	else if (config->from != FCLIB && (config->from >= 0 || !is_hdf5(&source)))
 		import_bodies(&source, config, &writer, err);
 	else if (config->body_options_given)
 		ccp_error_set(err, CCP_USAGE,

@@ -6,7 +6,7 @@
 
 struct config {
 	bool list;
-	const char *print;
+	const char *print, *encoding;
 };
 
 static const struct ccp_option options[] = {
@@ -14,6 +14,7 @@ static const struct ccp_option options[] = {
      "list the built-in scenes, a line each"},
 	{"print", 0, CCP_OPTION_TEXT, offsetof(struct config, print), "NAME",
      "write a built-in scene's YAML, to copy and change"},
+	CCP_SCENE_ENCODING_OPTION(offsetof(struct config, encoding)),
 	{0},
 };
 
@@ -29,16 +30,17 @@ static void describe(const struct config *config, const char *output, struct ccp
 	ccp_sink_close(&sink, err);
 }
 
-static void initialise(const struct ccp_command *command, const struct ccp_io *io,
-                       struct ccp_error *err)
+static void initialise(const struct ccp_command *command, const struct config *config,
+                       const struct ccp_io *io, struct ccp_error *err)
 {
 	struct ccp_writer writer = {0};
 	struct ccp_frame frame = {0};
 	struct ccp_names warnings = {0};
 	if (!ccp_io_open_writer(io, &writer, err))
 		return;
-	const bool loaded = ccp_scene_load(&frame, command->operand[0], command->operand + 1,
-	                                   (size_t)command->operand_count - 1, &warnings, err);
+	const struct ccp_scene_source source = {command->operand[0], NULL, command->operand + 1,
+	                                        (size_t)command->operand_count - 1, config->encoding};
+	const bool loaded = ccp_scene_load(&frame, &source, NULL, &warnings, err);
 	for (size_t i = 0; i < warnings.count; i++)
 		fprintf(stderr, "%s: warning: %s\n", command->name, warnings.texts[i]);
 	if (loaded)
@@ -71,7 +73,7 @@ int main(int argc, char **argv)
 		ccp_error_set(&err, CCP_USAGE,
 		              "expected one of SCENE, --list and --print NAME (see --help)");
 	else if (command.operand_count > 0)
-		initialise(&command, &io, &err);
+		initialise(&command, &config, &io, &err);
 	else
 		describe(&config, io.output, &err);
 	return ccp_error_report(command.name, &err);

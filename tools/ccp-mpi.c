@@ -1,11 +1,13 @@
 #include "backend/mpi/launcher.h"
 #include "base/signals.h"
 #include "ranks/engine.h"
+#include "scene/scene.h"
 
 static const struct ccp_option options[] = {
 	{"scene", 0, CCP_OPTION_TEXT, offsetof(struct ccp_ranks_run, scene), "SCENE",
      "start from a scene, as ccp-init would, in place of an input; name=value overrides its "
      "params"},
+	CCP_SCENE_ENCODING_OPTION(offsetof(struct ccp_ranks_run, encoding)),
 	{0},
 };
 

@@ -1,5 +1,4 @@
 #include "formats/body_formats.h"
-#include "formats/text_file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -85,13 +84,14 @@ static bool recognise(struct ccp_body_reader *r, enum ccp_body_format format)
 	}
 }
 
-bool ccp_body_reader_open(struct ccp_body_reader *r, struct ccp_source *source, int format,
-                          int units, struct ccp_error *err)
+bool ccp_body_reader_open(struct ccp_body_reader *r, struct ccp_source *source,
+                          struct ccp_encoding encoding, int format, int units,
+                          struct ccp_error *err)
 {
 	r->name = source->name;
 	r->units_forced = units >= 0;
 	r->units = r->units_forced ? units : 0;
-	r->text = ccp_text_read(source, err);
+	r->text = ccp_text_read(source, encoding, err);
 	if (!r->text)
 		return false;
 	r->csv = (struct ccp_csv){.next = r->text, .line = 1, .next_line = 1, .separator = ' '};

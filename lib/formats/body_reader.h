@@ -1,9 +1,9 @@
 /* The frames of a file of bodies, one after another. man/ccp-scene.5.md describes the formats. */
 #pragma once
 
-#include "base/source.h"
 #include "formats/body_table.h"
 #include "formats/csv_read.h"
+#include "formats/text_file.h"
 
 enum ccp_body_format { CCP_FROM_CSV, CCP_FROM_DUMP, CCP_FROM_DATA, CCP_FROM_XYZ, CCP_BODY_FORMATS };
 #define CCP_BODY_FORMAT_NAMES "csv", "lammps", "lammps-data", "xyz"
@@ -31,8 +31,9 @@ struct ccp_body_reader {
 };
 
 /* Takes in the whole source. `format` and `units` are -1 to go by what the file holds. */
-bool ccp_body_reader_open(struct ccp_body_reader *r, struct ccp_source *source, int format,
-                          int units, struct ccp_error *err);
+bool ccp_body_reader_open(struct ccp_body_reader *r, struct ccp_source *source,
+                          struct ccp_encoding encoding, int format, int units,
+                          struct ccp_error *err);
 
 /* Replaces the table. Call it once, and again while `more` is set. */
 bool ccp_body_reader_next(struct ccp_body_reader *r, struct ccp_error *err);

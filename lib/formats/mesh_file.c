@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/source.h"
 #include "formats/mesh_text.h"
-#include "formats/text_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,15 +22,6 @@ static double float_at(const unsigned char *bytes)
 	float value = 0;
 	memcpy(&value, &bits, sizeof value);
 	return value;
-}
-
-/* Not by the first word, which may be "solid" in both. A count below 2^24 has a zero byte. */
-static bool is_binary(const unsigned char *header, size_t size)
-{
-	if (size >= HEADER && size == HEADER + (size_t)RECORD * little_endian(header + TITLE))
-		return true;
-	const bool utf16 = memcmp(header, "\xff\xfe", 2) == 0 || memcmp(header, "\xfe\xff", 2) == 0;
-	return !utf16 && memchr(header, 0, size < HEADER ? size : HEADER);
 }
 
 static bool count_records(const unsigned char *header, size_t size, size_t *count,
@@ -81,11 +71,20 @@ static bool read_records(struct ccp_mesh_file *file, struct ccp_source *source, 
 	return true;
 }
 
-static bool read_text(struct ccp_mesh_file *file, const char *path, struct ccp_error *err)
+static bool read_binary(struct ccp_mesh_file *file, struct ccp_source *source,
+                        const unsigned char *header, size_t size, struct ccp_error *err)
 {
-	char *content = ccp_text_file_load(path, err);
-	if (!content)
-		return false;
+	size_t count = 0;
+	if (count_records(header, size, &count, err) && read_records(file, source, count, err))
+		return true;
+	ccp_error_prefix(err, "%s", source->name);
+	return false;
+}
+
+/* Frees the content. */
+static bool read_text(struct ccp_mesh_file *file, const char *path, char *content,
+                      struct ccp_error *err)
+{
 	struct ccp_mesh_text text = {.file = file, .err = err, .next = content, .line = 1};
 	const bool read = !ccp_mesh_text_next(&text) ||
 	                  (ccp_mesh_text_is(&text, "solid") ? ccp_stl_read_text : ccp_obj_read)(&text);
@@ -95,8 +94,10 @@ static bool read_text(struct ccp_mesh_file *file, const char *path, struct ccp_e
 	return read;
 }
 
+/* Not by the first word, which may be "solid" in both. A binary file has the size that its count
+ * gives. Failing that it does not decode, since a count below 2^24 has a zero byte. */
 static bool read_either(struct ccp_mesh_file *file, struct ccp_source *source,
-                        struct ccp_error *err)
+                        struct ccp_encoding encoding, struct ccp_error *err)
 {
 	struct stat status;
 	unsigned char header[HEADER] = {0};
@@ -108,21 +109,26 @@ static bool read_either(struct ccp_mesh_file *file, struct ccp_source *source,
 	ccp_source_read(source, header, HEADER, err);
 	if (err->status != CCP_OK)
 		return false;
-	if (!is_binary(header, size))
-		return read_text(file, source->name, err);
-	size_t count = 0;
-	if (count_records(header, size, &count, err) && read_records(file, source, count, err))
-		return true;
-	ccp_error_prefix(err, "%s", source->name);
-	return false;
+	if (size == HEADER + (size_t)RECORD * little_endian(header + TITLE))
+		return read_binary(file, source, header, size, err);
+	struct ccp_error as_text = {0};
+	struct ccp_error as_binary = {0};
+	char *content = ccp_text_file_load(source->name, encoding, &as_text);
+	if (content)
+		return read_text(file, source->name, content, err);
+	if (!memchr(header, 0, size < HEADER ? size : HEADER))
+		return CCP_FAIL(err, "%s", as_text.message);
+	return read_binary(file, source, header, size, &as_binary) ||
+	       CCP_FAIL(err, "%s; as text, %s", as_binary.message, as_text.message);
 }
 
-bool ccp_mesh_file_read(struct ccp_mesh_file *file, const char *path, struct ccp_error *err)
+bool ccp_mesh_file_read(struct ccp_mesh_file *file, const char *path, struct ccp_encoding encoding,
+                        struct ccp_error *err)
 {
 	struct ccp_source source;
 	if (!ccp_source_open(&source, path, err))
 		return false;
-	const bool read = read_either(file, &source, err);
+	const bool read = read_either(file, &source, encoding, err);
 	ccp_source_close(&source);
 	return read &&
 	       (file->mesh.triangles > 0 || CCP_FAIL(err, "%s: the file has no triangle", path));

@@ -1,6 +1,7 @@
 #include "formats/row.h"
 
 #include "formats/number.h"
+#include "formats/text_file.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,32 +17,21 @@ static void put_text(const struct ccp_row *row, const char *text)
 	put(row, text, strlen(text));
 }
 
-/* The length of the UTF-8 sequence of several bytes that starts here, or 0. */
-static size_t sequence_length(const unsigned char *at)
-{
-	if (*at < 0xc2 || *at > 0xf4)
-		return 0;
-	const size_t length = *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
-	const unsigned least = *at == 0xe0 ? 0xa0 : *at == 0xf0 ? 0x90 : 0x80;
-	const unsigned most = *at == 0xed ? 0x9f : *at == 0xf4 ? 0x8f : 0xbf;
-	for (size_t k = 1; k < length; k++)
-		if ((at[k] & 0xc0) != 0x80)
-			return 0;
-	return at[1] >= least && at[1] <= most ? length : 0;
-}
-
-/* A byte that is not UTF-8 is taken for Latin-1. */
+/* JSON is UTF-8, and a stored name need not be: a byte that is not is spelt out, as \xe9. */
 static void put_json_text(const struct ccp_row *row, const char *text)
 {
 	put_text(row, "\"");
 	for (size_t length; *text; text += length ? length : 1) {
 		const unsigned char *at = (const unsigned char *)text;
-		length = *at >= ' ' && *at < 0x7f && *at != '"' && *at != '\\' ? 1 : sequence_length(at);
+		for (length = 0; at[length] >= 0x80;)
+			length++;
+		length = length ? ccp_utf8_span(text, length) : *at >= ' ' && !strchr("\"\\\x7f", *at);
 		char escape[8];
 		if (length)
 			put(row, text, length);
 		else
-			put(row, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", *at));
+			put(row, escape,
+			    (size_t)snprintf(escape, sizeof escape, *at < 0x80 ? "\\u%04x" : "\\\\x%02x", *at));
 	}
 	put_text(row, "\"");
 }

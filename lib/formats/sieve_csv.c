@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "formats/csv_read.h"
-#include "formats/text_file.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -120,9 +119,10 @@ static bool read_rows(struct table *t, struct ccp_sieves *sieves, struct ccp_err
 	return err->status == CCP_OK && ccp_marks_check(&t->marks, &t->csv, err);
 }
 
-bool ccp_sieves_load(struct ccp_sieves *sieves, const char *path, struct ccp_error *err)
+bool ccp_sieves_load(struct ccp_sieves *sieves, const char *path, struct ccp_encoding encoding,
+                     struct ccp_error *err)
 {
-	char *text = ccp_text_file_load(path, err);
+	char *text = ccp_text_file_load(path, encoding, err);
 	struct table t = {0};
 	if (!text)
 		return false;

@@ -1,7 +1,7 @@
 /* A sieve analysis as a CSV file. man/ccp-granular.7.md describes it. */
 #pragma once
 
-#include "base/error.h"
+#include "formats/text_file.h"
 
 #include <stddef.h>
 
@@ -17,4 +17,5 @@ struct ccp_sieves {
 	const char *unit; /* of the openings, if their heading names one other than metres */
 };
 
-bool ccp_sieves_load(struct ccp_sieves *sieves, const char *path, struct ccp_error *err);
+bool ccp_sieves_load(struct ccp_sieves *sieves, const char *path, struct ccp_encoding encoding,
+                     struct ccp_error *err);

@@ -52,8 +52,9 @@ static bool build_scene(struct ccp_frame *shard, void *context, struct ccp_error
 	const struct ccp_command *command = run->command;
 	struct ccp_names warnings = {0};
 	(void)err;
-	const bool ok = ccp_scene_load_share(shard, run->scene, command->operand,
-	                                     (size_t)command->operand_count, &run->comm, &warnings);
+	const struct ccp_scene_source source = {run->scene, NULL, command->operand,
+	                                        (size_t)command->operand_count, run->encoding};
+	const bool ok = ccp_scene_load_share(shard, &source, &run->comm, &warnings);
 	for (size_t i = 0; i < warnings.count && run->comm.rank == 0; i++)
 		fprintf(stderr, "%s: warning: %s\n", command->name, warnings.texts[i]);
 	ccp_names_free(&warnings);

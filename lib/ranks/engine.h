@@ -4,11 +4,12 @@
 #include "ranks/ranks.h"
 #include "step/drive.h"
 
-/* Start from zeros, and set the first four members. */
+/* Start from zeros, and set the first five members. */
 struct ccp_ranks_run {
 	struct ccp_comm comm;
 	struct ccp_stepper stepper;
 	const char *scene;                 /* in place of an input; may be NULL */
+	const char *encoding;              /* of the scene; may be NULL */
 	const struct ccp_command *command; /* whose operands are the scene's overrides */
 
 	struct ccp_ranks *ranks;

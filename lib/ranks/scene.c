@@ -58,12 +58,11 @@ static bool deliver(void *context, const struct ccp_addressed_ball *sent, size_t
 	return unpacked || CCP_FAIL_MEMORY(err);
 }
 
-bool ccp_scene_load_share(struct ccp_frame *frame, const char *scene, char *const *overrides,
-                          size_t count, struct ccp_comm *comm, struct ccp_names *warnings)
+bool ccp_scene_load_share(struct ccp_frame *frame, const struct ccp_scene_source *source,
+                          struct ccp_comm *comm, struct ccp_names *warnings)
 {
 	const struct ccp_peers peers = {comm->rank, comm->size, comm, gather, deliver};
 	struct ccp_error own = {0};
-	ccp_scene_load_among(frame, scene, overrides, count, comm->size > 1 ? &peers : NULL, warnings,
-	                     &own);
+	ccp_scene_load(frame, source, comm->size > 1 ? &peers : NULL, warnings, &own);
 	return ccp_ranks_agree(comm, &own);
 }

@@ -10,9 +10,9 @@
 #include <string.h>
 
 static const struct ccp_keys body_keys = {
-	.known = (const char *const[]){CCP_KIND_KEYS, "position", "fill", "count", "total_mass", "file",
-                                   "frame", "types", "units", "force", "torque", "force_point",
-                                   "repeat", "assembly", NULL},
+	.known = (const char *const[]){CCP_KIND_KEYS, "position", "fill", "count", "total_mass",
+                                   CCP_FILE_KEYS, "frame", "types", "units", "force", "torque",
+                                   "force_point", "repeat", "assembly", NULL},
 };
 
 static bool check_kind(struct ccp_reading *r, const struct ccp_yaml *map)

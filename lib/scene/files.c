@@ -9,7 +9,8 @@
 static bool open_file(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_body_file *file)
 {
 	const char *style = NULL;
-	if (!ccp_get_path(r, map, "file", &file->path) || !ccp_get_text(r, map, "units", &style))
+	struct ccp_encoding encoding;
+	if (!ccp_get_file(r, map, &file->path, &encoding) || !ccp_get_text(r, map, "units", &style))
 		return false;
 	const int units = style ? ccp_name_index(ccp_unit_styles, style) : -1;
 	char styles[64];
@@ -18,7 +19,7 @@ static bool open_file(struct ccp_reading *r, const struct ccp_yaml *map, struct 
 		                  ccp_join_names(ccp_unit_styles, ", ", styles, sizeof styles), style);
 	struct ccp_source source;
 	const bool opened = ccp_source_open(&source, file->path, r->err) &&
-	                    ccp_body_reader_open(&file->reader, &source, -1, units, r->err);
+	                    ccp_body_reader_open(&file->reader, &source, encoding, -1, units, r->err);
 	ccp_source_close(&source);
 	return opened;
 }

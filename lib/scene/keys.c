@@ -129,6 +129,9 @@ bool ccp_check_keys(struct ccp_reading *r, const struct ccp_yaml *map, const cha
 	for (size_t at = 0; at < map->count; at += 2)
 		if (!check_key(r, map, at, what, keys))
 			return false;
+	if (lists(keys->known, "file") && !keys->index && ccp_yaml_get(map, "encoding") &&
+	    !ccp_yaml_get(map, "file"))
+		return CCP_REFUSE(r, map, "encoding needs 'file'");
 	for (const char *const *key = keys->required; key && *key; key++)
 		if (!ccp_yaml_get(map, *key))
 			return CCP_REFUSE(r, map, "%s needs '%s'", what, *key);

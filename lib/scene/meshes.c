@@ -32,11 +32,12 @@ static bool load(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_s
                  struct loaded *m)
 {
 	double scale = 1;
+	struct ccp_encoding encoding;
 	m->name = ccp_yaml_get(map, "file");
 	if (!ccp_get_real(r, map, "scale", CCP_POSITIVE, &scale) ||
-	    !ccp_get_path(r, map, "file", &m->path))
+	    !ccp_get_file(r, map, &m->path, &encoding))
 		return false;
-	if (!ccp_mesh_file_read(&m->file, m->path, r->err))
+	if (!ccp_mesh_file_read(&m->file, m->path, encoding, r->err))
 		return ccp_scene_locate(r, m->name);
 	struct ccp_mesh *mesh = &m->file.mesh;
 	for (size_t v = 0; v < mesh->vertices; v++)
@@ -76,7 +77,7 @@ static bool repair(struct ccp_reading *r, const struct ccp_yaml *map, struct loa
 bool ccp_read_wall_mesh(struct ccp_reading *r, const struct ccp_yaml *node,
                         struct ccp_shape_source *source, struct ccp_shape *shape)
 {
-	static const char *const keys[] = {"file", "scale", "weld", NULL};
+	static const char *const keys[] = {CCP_FILE_KEYS, "scale", "weld", NULL};
 	static const char *const required[] = {"file", NULL};
 	struct loaded m = {0};
 	const bool read =
@@ -137,7 +138,7 @@ static bool read_points(struct ccp_reading *r, const struct ccp_yaml *map, struc
 bool ccp_read_hull(struct ccp_reading *r, const struct ccp_yaml *node,
                    struct ccp_shape_source *source, struct ccp_shape *shape)
 {
-	static const char *const keys[] = {"points", "file", "scale", NULL};
+	static const char *const keys[] = {"points", CCP_FILE_KEYS, "scale", NULL};
 	if (!ccp_check_keys(r, node, "a hull", &(struct ccp_keys){keys}))
 		return false;
 	if (!ccp_yaml_get(node, "points") == !ccp_yaml_get(node, "file"))
@@ -233,8 +234,8 @@ static bool read_method(struct ccp_reading *r, const struct ccp_yaml *map, enum 
 bool ccp_read_solid_mesh(struct ccp_reading *r, const struct ccp_yaml *node,
                          struct ccp_shape_source *source, struct ccp_shape *shape)
 {
-	static const char *const keys[] = {"file",  "scale",     "weld", "method",
-	                                   "error", "max_parts", NULL};
+	static const char *const keys[] = {CCP_FILE_KEYS, "scale",     "weld", "method",
+	                                   "error",       "max_parts", NULL};
 	static const char *const required[] = {"file", NULL};
 	enum method method = DECOMPOSE;
 	struct loaded m = {0};

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "formats/text_file.h"
 #include "frame/frame.h"
 #include "frame/zone.h"
 #include "scene/scope.h"
@@ -108,8 +109,11 @@ bool ccp_get_direction(struct ccp_reading *r, const struct ccp_yaml *map, const 
                        vec3 *value);
 bool ccp_get_orientation(struct ccp_reading *r, const struct ccp_yaml *map, quat *value);
 
-/* The map must have the key. Use free() on the path, which is relative to the scene. */
-bool ccp_get_path(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, char **path);
+/* Reads `file`, which the map must have, and `encoding`. Every file of a scene is named through
+ * this. Use free() on the path, which is relative to the scene. */
+#define CCP_FILE_KEYS "file", "encoding"
+bool ccp_get_file(struct ccp_reading *r, const struct ccp_yaml *map, char **path,
+                  struct ccp_encoding *encoding);
 
 /* `form` shows in a message what the list should look like. */
 bool ccp_read_reals(struct ccp_reading *r, const struct ccp_yaml *node, const char *key,

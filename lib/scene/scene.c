@@ -1,6 +1,5 @@
 #include "scene/scene.h"
 
-#include "formats/text_file.h"
 #include "frame/check.h"
 #include "frame/splice.h"
 #include "frame/views.h"
@@ -88,13 +87,13 @@ static char *directory_of(const char *scene)
 	return strndup(scene, (size_t)(slash + 1 - scene));
 }
 
-char *ccp_scene_text(const char *scene, struct ccp_error *err)
+char *ccp_scene_text(const char *scene, const char *encoding, struct ccp_error *err)
 {
 	const char *builtin = ccp_builtin_text(scene);
 	if (builtin)
 		return strdup(builtin);
 	if (strpbrk(scene, "./") || strcmp(scene, "-") == 0 || access(scene, F_OK) == 0)
-		return ccp_text_file_load(scene, err);
+		return ccp_text_file_load(scene, CCP_ENCODING_OPTION(encoding), err);
 	ccp_error_set(err, CCP_FAILED,
 	              "'%s' is neither a file nor a built-in scene (the nearest is '%s')", scene,
 	              ccp_builtin_nearest(scene));
@@ -140,21 +139,16 @@ static bool read_text(struct ccp_frame *frame, const struct ccp_frame *base,
 	return loaded;
 }
 
-bool ccp_scene_load(struct ccp_frame *frame, const char *scene, char *const *overrides,
-                    size_t override_count, struct ccp_names *warnings, struct ccp_error *err)
+bool ccp_scene_load(struct ccp_frame *frame, const struct ccp_scene_source *source,
+                    const struct ccp_peers *peers, struct ccp_names *warnings,
+                    struct ccp_error *err)
 {
-	return ccp_scene_load_among(frame, scene, overrides, override_count, NULL, warnings, err);
-}
-
-bool ccp_scene_load_among(struct ccp_frame *frame, const char *scene, char *const *overrides,
-                          size_t override_count, const struct ccp_peers *peers,
-                          struct ccp_names *warnings, struct ccp_error *err)
-{
-	char *text = ccp_scene_text(scene, err);
-	const struct ccp_scene_source source = {scene, text, overrides, override_count};
+	struct ccp_scene_source read = *source;
+	char *text = ccp_scene_text(source->name, source->encoding, err);
+	read.text = text;
 	/* An earlier error, as from loading, is the one that is kept. */
 	const bool loaded =
-		text ? read_text(frame, NULL, &source, peers, warnings, err) : CCP_FAIL_MEMORY(err);
+		text ? read_text(frame, NULL, &read, peers, warnings, err) : CCP_FAIL_MEMORY(err);
 	free(text);
 	return loaded;
 }

@@ -4,26 +4,30 @@
 #include "frame/frame.h"
 #include "scene/names.h"
 
-/* `scene` is a built-in scene's name, a path, or "-" for standard input. An override is
- * "name=value". `frame` and `warnings` start from zeros, and are to be freed even on failure. */
-bool ccp_scene_load(struct ccp_frame *frame, const char *scene, char *const *overrides,
-                    size_t override_count, struct ccp_names *warnings, struct ccp_error *err);
+struct ccp_scene_source {
+	const char *name;       /* a built-in scene's, a path, or "-" for standard input */
+	const char *text;       /* only for ccp_scene_add */
+	char *const *overrides; /* each is "name=value" */
+	size_t override_count;
+	const char *encoding; /* of the scene's own file; NULL for UTF-8 */
+};
 
-/* The same by several processes together, each of which gets its share of the bodies and all of
- * every other table. `peers` may be NULL. */
+#define CCP_SCENE_ENCODING_OPTION(offset)                                                          \
+	{                                                                                              \
+		"encoding", 0, CCP_OPTION_TEXT, offset, "NAME",                                            \
+			"of the scene's own file, as iconv names it (default: UTF-8)"                          \
+	}
+
+/* `frame` and `warnings` start from zeros, and are to be freed even on failure. `peers` is NULL, or
+ * several processes that load together: each gets its share of the bodies and all of every other
+ * table. */
 struct ccp_peers;
-bool ccp_scene_load_among(struct ccp_frame *frame, const char *scene, char *const *overrides,
-                          size_t override_count, const struct ccp_peers *peers,
-                          struct ccp_names *warnings, struct ccp_error *err);
+bool ccp_scene_load(struct ccp_frame *frame, const struct ccp_scene_source *source,
+                    const struct ccp_peers *peers, struct ccp_names *warnings,
+                    struct ccp_error *err);
 
 /* Use free(). NULL on failure, with `err` set unless memory is short. */
-char *ccp_scene_text(const char *scene, struct ccp_error *err);
-
-struct ccp_scene_source {
-	const char *name, *text;
-	char *const *overrides;
-	size_t override_count;
-};
+char *ccp_scene_text(const char *scene, const char *encoding, struct ccp_error *err);
 
 /* Adds a scene to a frame at the start of a step. After a failure it is fit only to be freed. */
 bool ccp_scene_add(struct ccp_frame *frame, const struct ccp_scene_source *source,

@@ -87,7 +87,7 @@ static bool add_sieves(struct ccp_reading *r, struct ccp_sieves *sieves, const c
 
 bool ccp_read_sieves(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_grading *g)
 {
-	static const char *const keys[] = {"openings", "passing", "file", "scale", NULL};
+	static const char *const keys[] = {"openings", "passing", CCP_FILE_KEYS, "scale", NULL};
 	double scale = 1;
 	if (!ccp_check_keys(r, map, "a sieve", &(struct ccp_keys){keys}) ||
 	    !ccp_get_real(r, map, "scale", CCP_POSITIVE, &scale))
@@ -97,9 +97,10 @@ bool ccp_read_sieves(struct ccp_reading *r, const struct ccp_yaml *map, struct c
 		return CCP_REFUSE(r, map, "a sieve takes either 'file', or 'openings' and 'passing'");
 	struct ccp_sieves sieves = {0};
 	char *path = NULL;
-	bool read = in_file
-	                ? ccp_get_path(r, map, "file", &path) && ccp_sieves_load(&sieves, path, r->err)
-	                : read_lists(r, map, &sieves);
+	struct ccp_encoding encoding;
+	bool read = in_file ? ccp_get_file(r, map, &path, &encoding) &&
+	                          ccp_sieves_load(&sieves, path, encoding, r->err)
+	                    : read_lists(r, map, &sieves);
 	if (read && sieves.count == 0)
 		read = CCP_REFUSE(r, map, "the table has no sieves");
 	if (read && sieves.unit && !ccp_yaml_get(map, "scale"))

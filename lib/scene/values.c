@@ -96,10 +96,12 @@ bool ccp_get_text(struct ccp_reading *r, const struct ccp_yaml *map, const char 
 	return true;
 }
 
-bool ccp_get_path(struct ccp_reading *r, const struct ccp_yaml *map, const char *key, char **path)
+bool ccp_get_file(struct ccp_reading *r, const struct ccp_yaml *map, char **path,
+                  struct ccp_encoding *encoding)
 {
 	const char *name = "";
-	if (!ccp_get_text(r, map, key, &name))
+	*encoding = CCP_ENCODING_KEY(NULL);
+	if (!ccp_get_text(r, map, "file", &name) || !ccp_get_text(r, map, "encoding", &encoding->name))
 		return false;
 	if (asprintf(path, "%s%s", name[0] == '/' ? "" : r->directory, name) >= 0)
 		return true;

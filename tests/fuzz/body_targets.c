@@ -13,7 +13,8 @@ static void import(const char *bytes, size_t size, int format)
 	struct ccp_source source;
 	struct ccp_body_reader reader = {0};
 	ccp_source_from_memory(&source, bytes, size, "input");
-	bool more = fuzz_verdict(ccp_body_reader_open(&reader, &source, format, -1, &err), &err);
+	bool more = fuzz_verdict(
+		ccp_body_reader_open(&reader, &source, CCP_ENCODING_OPTION(NULL), format, -1, &err), &err);
 	while (more && fuzz_verdict(ccp_body_reader_next(&reader, &err), &err)) {
 		struct ccp_frame frame = {0};
 		more = fuzz_verdict(ccp_import_frame(&frame, &reader, &config, &err), &err);

@@ -56,7 +56,8 @@ static bool load(const char *path, bool step)
 	struct ccp_error err = {0};
 	struct ccp_frame frame = {0};
 	struct ccp_names warnings = {0};
-	const bool loaded = fuzz_verdict(ccp_scene_load(&frame, path, NULL, 0, &warnings, &err), &err);
+	const bool loaded = fuzz_verdict(
+		ccp_scene_load(&frame, &(struct ccp_scene_source){path}, NULL, &warnings, &err), &err);
 	if (loaded)
 		fuzz_use_frame(&frame, step);
 	ccp_names_free(&warnings);
