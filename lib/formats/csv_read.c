@@ -1,6 +1,7 @@
 #include "formats/csv_read.h"
 
 #include "base/memory.h"
+#include "formats/unit.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -105,6 +106,21 @@ bool ccp_csv_row(struct ccp_csv *csv, struct ccp_error *err)
 			if (csv->cells[i][0])
 				return true;
 	return false;
+}
+
+bool ccp_csv_holds_units(const struct ccp_csv *csv)
+{
+	bool any = false;
+	for (size_t at = 0; at < csv->count; at++) {
+		const char *cell = ccp_csv_text(csv->cells[at]);
+		struct ccp_unit unit;
+		double value = 0;
+		char mark = 0;
+		if (ccp_csv_number(cell, &value, &mark))
+			return false;
+		any |= cell[0] && (strchr("([", cell[0]) || ccp_unit_read(cell, &unit));
+	}
+	return any;
 }
 
 bool ccp_csv_number(const char *cell, double *value, char *mark)

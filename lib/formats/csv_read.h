@@ -20,6 +20,10 @@ struct ccp_csv {
  * or with `err` set. */
 bool ccp_csv_row(struct ccp_csv *csv, struct ccp_error *err);
 
+/* Whether the row at hand is one of units, as may follow a header: it has a unit, or something in
+ * brackets, and no number. */
+bool ccp_csv_holds_units(const struct ccp_csv *csv);
+
 /* A decimal number with a point or a comma, or nan or inf. `mark` gets '.', ',' or 0. */
 bool ccp_csv_number(const char *cell, double *value, char *mark);
 
