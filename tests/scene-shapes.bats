@@ -45,6 +45,70 @@ load scenes
 	END
 }
 
+@test "what the parts of a compound share counts once, however thin or deeply buried they are" {
+	solids <<-'END'
+		def block(low, high):
+		    return {"box": {"size": np.subtract(high, low).tolist()}, "position": (np.add(low, high) / 2).tolist()}
+		def check_blocks(parts, disjoint, tolerance, **pose):
+		    t = load_scene(bodies=[{"compound": [{"compound": parts, **pose}]}])
+		    points, weights = quadrature(*(low + CUBE * np.subtract(high, low) for low, high in disjoint))
+		    check_mass(t, 0, points @ matrix(pose.get("orientation", [1, 0, 0, 0])).T, weights, tolerance)
+		cube, thin = ([0, 0, 0], [1, 1, 1]), 1e-5
+		beside = [1, 0.2, 0], [3, 0.7, 1]
+		plates = ([0, 0, 0], [2, 1, thin]), ([1.3, 0.4, 0], [3, 2, thin])
+		for pose in {}, {"orientation": [1, 2, 3, 4]}:
+		    check_blocks([block(*cube)] * 50, [cube], 1e-12, **pose)
+		    check_blocks([{"sphere": {"radius": 0.3}, "position": [0.6] * 3}, block(*cube)], [cube], 1e-12, **pose)
+		    check_blocks([block(*cube), block(*beside)], [cube, beside], 1e-12, **pose)
+		    check_blocks([block(*cube), block([0.4, 0.2, 0], beside[1])], [cube, beside], 5e-4, **pose)
+		    check_blocks([block(*p) for p in plates],
+		                 [plates[0], ([2, 0.4, 0], [3, 1, thin]), ([1.3, 1, 0], [3, 2, thin])], 5e-4, **pose)
+		rod = {"cylinder": {"radius": 1, "length": 2}}
+		t = load_scene(bodies=[{"compound": [rod, rod | {"orientation": [1, 1, 0, 0]}]}])
+		same(t["bodies"]["mass"], 4 * np.pi - 16 / 3, 5e-4)  # less Steinmetz's solid
+		for r in 1e-6, 1, 1e6:
+		    row = [{"sphere": {"radius": r}, "position": [0.1 * r * k, 0, 0]} for k in range(200)]
+		    lens = np.pi * 4.1 * 1.9 ** 2 / 12
+		    same(load_scene(bodies=[{"compound": row}])["bodies"]["mass"] / r ** 3, 200 * 4 * np.pi / 3 - 199 * lens, 1e-3)
+	END
+}
+
+@test "a clump of hundreds of spheres has the mass of their union, with any number of threads" {
+	solids <<-'END'
+		import os
+		rng = np.random.default_rng(3)
+		centres, radii = rng.uniform(-1, 1, (300, 3)) * [1, 0.6, 0.3], rng.uniform(0.05, 0.6, 300)
+		clump = [{"sphere": {"radius": r}, "position": c} for c, r in zip(centres.tolist(), radii.tolist())]
+		half = np.array([1.6, 1.2, 0.9])
+		outside = points = (2 * qmc.Sobol(3, seed=1).random_base2(18) - 1) * half
+		held = []
+		for k in np.argsort(-radii):
+		    within = ((outside - centres[k]) ** 2).sum(axis=1) < radii[k] ** 2
+		    held, outside = held + [outside[within]], outside[~within]
+		held, found = np.concatenate(held), []
+		for os.environ["OMP_NUM_THREADS"] in "1", "3":
+		    t = load_scene(bodies=[{"compound": clump}])
+		    check_mass(t, 0, held, np.full(len(held), 8 * half.prod() / len(points)), 2e-3)
+		    found.append(t["shapes"]["inertia"])
+		same(*found)
+	END
+}
+
+@test "overlap counts once among a mesh's shells and objects, and between a mesh and other parts" {
+	solids <<-'END'
+		import meshes
+		shells = meshes.box(), meshes.box([0.4, 0.2, 0.1], [3, 0.7, 0.9])
+		union = quadrature(CUBE, [1, 0.2, 0.1] + CUBE * [2, 0.5, 0.8])
+		write_obj("both.obj", *shells)
+		write_obj("cube.obj", shells[0])
+		arm = {"box": {"size": [2.6, 0.5, 0.8]}, "position": [1.7, 0.45, 0.5]}
+		for method in "decompose", "spheres", "objects":
+		    for body in ({"mesh": {"file": "both.obj", "method": method}},
+		                 {"compound": [arm, {"mesh": {"file": "cube.obj", "method": method}}]}):
+		        check_mass(load_scene(bodies=[body]), 0, *union, 1e-3)
+	END
+}
+
 @test "hulls agree with SciPy, at any scale and far from the origin" {
 	solids <<-'END'
 		rng = np.random.default_rng(2)

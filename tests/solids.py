@@ -102,14 +102,16 @@ def contains(kind, size, p):
 
 
 def samples(parts, power=16):
-    """Points spread evenly through each part, and the volume that each stands for."""
+    """Points spread evenly through the union of the parts, and the volume that each stands for."""
     unit, points, weights = qmc.Sobol(3, seed=1).random_base2(power), [], []
-    for kind, size, turn, at in parts:
+    for count, (kind, size, turn, at) in enumerate(parts):
         alone = [(kind, size, np.eye(3), np.zeros(3))]
         low, high = -support(alone, -np.eye(3)), support(alone, np.eye(3))
         p = low + unit * (high - low)
-        p = p[contains(kind, size, p)]
-        points.append(p @ turn.T + at)
+        p = p[contains(kind, size, p)] @ turn.T + at
+        for kind, size, turn, at in parts[:count]:
+            p = p[~contains(kind, size, (p - at) @ turn)]
+        points.append(p)
         weights.append(np.full(len(p), np.prod(high - low) / len(unit)))
     return np.concatenate(points), np.concatenate(weights)
 

@@ -49,6 +49,19 @@ CCP_INLINE struct ccp_box box_around(vec3 centre, double radius)
 	return (struct ccp_box){vec_sub(centre, reach), vec_add(centre, reach)};
 }
 
+/* Whether from + t along is in the box for some t between `start` and `end`, give or take `slack`.
+ */
+CCP_INLINE bool ccp_line_meets_box(const struct ccp_box *box, vec3 from, vec3 along, double start,
+                                   double end, double slack)
+{
+	const vec3 inverse = vec_of(1 / along.x, 1 / along.y, 1 / along.z);
+	const vec3 a = vec_times(vec_sub(box->low, from), inverse);
+	const vec3 b = vec_times(vec_sub(box->high, from), inverse);
+	const vec3 in = vec_min(a, b), out = vec_max(a, b);
+	return real_max(real_max(in.x, in.y), real_max(in.z, start)) <=
+	       real_min(real_min(out.x, out.y), real_min(out.z, end)) + slack;
+}
+
 /* A shape's parts or triangles are the leaves of a tree, in which the node over rows `begin` up to
  * `end` splits them here, and keeps its box in that row. Any order of the rows is right; it is fast
  * if each split parts them in space. */

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "render/item.h"
-
-/* The line is inside from `enter` to `leave`. For a surface the two are equal. */
-struct ccp_hit {
-	double enter, leave;
-	vec3 normal; /* where it enters; of any length */
-};
+#include "solid/chord.h"
 
 /* The line passes through `from`, along the unit vector `along`. */
 bool ccp_ray_hit(const struct ccp_item *item, const struct ccp_shapes *shapes, vec3 from,

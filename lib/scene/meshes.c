@@ -204,10 +204,12 @@ static bool approximate(struct ccp_reading *r, const struct ccp_yaml *map, enum 
 	    !ccp_get_integer(r, map, "max_parts", CCP_POSITIVE, &most) || !repair(r, map, m))
 		return false;
 	double error = aim;
-	if (!ccp_mesh_orient(mesh, r->err) ||
-	    !(method == SPHERES ? add_spheres : add_pieces)(shape, mesh, &error, (size_t)most, r->err))
+	size_t shells = 0;
+	if (!ccp_mesh_orient(mesh, &shells, r->err) ||
+	    !(method == SPHERES ? add_spheres : add_pieces)(shape, mesh, &error, (size_t)most,
+	                                                    r->err) ||
+	    !ccp_shape_stand_for(shape, mesh, shells, r->err))
 		return blame_file(r, m);
-	shape->mass = ccp_mass_of_mesh(mesh);
 	return error <= aim ||
 	       ccp_scene_warn(r, m->name, "%s: the error is %.2g, not %g, with %zu of max_parts %zu",
 	                      m->path, error, aim, shape->parts, (size_t)most);

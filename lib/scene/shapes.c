@@ -202,7 +202,8 @@ static int32_t make_shape(struct ccp_reading *r, const struct ccp_yaml *map,
 	r->trace = NULL;
 	r->part_count += shape->parts;
 	if (!read ||
-	    !ccp_check_count(r, map, r->part_count, MOST_IN_ALL, "parts in its distinct shapes"))
+	    !ccp_check_count(r, map, r->part_count, MOST_IN_ALL, "parts in its distinct shapes") ||
+	    !(ccp_shape_weigh_union(shape) || CCP_FAIL_MEMORY(r->err)))
 		return -1;
 	ccp_shape_finish(shape, source.of_wall ? vec_of(0, 0, 0) : shape->mass.centre);
 	return (int32_t)row;

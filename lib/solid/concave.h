@@ -6,7 +6,7 @@
 #include "solid/mesh.h"
 
 /* Winds every triangle anticlockwise as seen from outside. Refuses a mesh that is not closed. */
-bool ccp_mesh_orient(struct ccp_mesh *mesh, struct ccp_error *err);
+bool ccp_mesh_orient(struct ccp_mesh *mesh, size_t *shell_count, struct ccp_error *err);
 
 struct ccp_pieces {
 	struct ccp_hull *hull;

@@ -40,13 +40,8 @@ struct ccp_mass ccp_mass_of_primitive(enum ccp_part_kind kind, vec3 size)
 	}
 }
 
-/* Signed tetrahedra from an apex on the solid, so that a distant origin costs no digits. */
-struct integrals {
-	vec3 apex, first;
-	double volume, second[3][3];
-};
-
-static void add_tetrahedron(struct integrals *sum, vec3 a, vec3 b, vec3 c)
+/* Signed tetrahedra from the apex. */
+static void add_tetrahedron(struct ccp_moments *sum, vec3 a, vec3 b, vec3 c)
 {
 	a = vec_sub(a, sum->apex);
 	b = vec_sub(b, sum->apex);
@@ -60,7 +55,24 @@ static void add_tetrahedron(struct integrals *sum, vec3 a, vec3 b, vec3 c)
 		add_outer(sum->second, terms[k], volume / 20);
 }
 
-static struct ccp_mass mass_of(const struct integrals *sum)
+void ccp_moments_add_rod(struct ccp_moments *sum, vec3 middle, vec3 span, double volume)
+{
+	middle = vec_sub(middle, sum->apex);
+	sum->volume += volume;
+	sum->first = vec_add_scaled(sum->first, middle, volume);
+	add_outer(sum->second, middle, volume);
+	add_outer(sum->second, span, volume / 12);
+}
+
+void ccp_moments_add_mass(struct ccp_moments *sum, const struct ccp_mass *mass, double times)
+{
+	ccp_moments_add_rod(sum, mass->centre, vec_of(0, 0, 0), times * mass->volume);
+	for (int i = 0; i < 3; i++)
+		for (int j = 0; j < 3; j++)
+			sum->second[i][j] += times * mass->volume * mass->spread[i][j];
+}
+
+struct ccp_mass ccp_mass_of_moments(const struct ccp_moments *sum)
 {
 	const vec3 offset = vec_scale(sum->first, 1 / sum->volume);
 	struct ccp_mass mass = {sum->volume, vec_add(sum->apex, offset)};
@@ -74,24 +86,24 @@ static struct ccp_mass mass_of(const struct integrals *sum)
 struct ccp_mass ccp_mass_of_hull(const struct ccp_hull *hull)
 {
 	const vec3 *v = hull->vertex;
-	struct integrals sum = {v[0]};
+	struct ccp_moments sum = {v[0]};
 	for (size_t face = 0; face < hull->faces; face++) {
 		const uint32_t *at = hull->corner + hull->corners[face].first;
 		for (uint32_t k = 2; k < hull->corners[face].count; k++)
 			add_tetrahedron(&sum, v[at[0]], v[at[k - 1]], v[at[k]]);
 	}
-	return mass_of(&sum);
+	return ccp_mass_of_moments(&sum);
 }
 
 struct ccp_mass ccp_mass_of_mesh(const struct ccp_mesh *mesh)
 {
 	const vec3 *v = mesh->vertex;
-	struct integrals sum = {v[mesh->triangle[0].vertex[0]]};
+	struct ccp_moments sum = {v[mesh->triangle[0].vertex[0]]};
 	for (size_t t = 0; t < mesh->triangles; t++) {
 		const uint32_t *at = mesh->triangle[t].vertex;
 		add_tetrahedron(&sum, v[at[0]], v[at[1]], v[at[2]]);
 	}
-	return mass_of(&sum);
+	return ccp_mass_of_moments(&sum);
 }
 
 struct ccp_mass ccp_mass_moved(const struct ccp_mass *mass, quat turn, vec3 shift)

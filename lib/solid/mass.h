@@ -11,6 +11,18 @@ struct ccp_mass {
 	double spread[3][3]; /* the mean of x xᵀ about the centre */
 };
 
+/* The integrals of 1, x and x xᵀ about an apex near the solid, so that a distant origin costs no
+ * digits. */
+struct ccp_moments {
+	vec3 apex, first;
+	double volume, second[3][3];
+};
+
+/* A volume that is spread evenly along a straight line. */
+void ccp_moments_add_rod(struct ccp_moments *sum, vec3 middle, vec3 span, double volume);
+void ccp_moments_add_mass(struct ccp_moments *sum, const struct ccp_mass *mass, double times);
+struct ccp_mass ccp_mass_of_moments(const struct ccp_moments *sum);
+
 /* Of any kind of part but a hull. */
 struct ccp_mass ccp_mass_of_primitive(enum ccp_part_kind kind, vec3 size);
 struct ccp_mass ccp_mass_of_hull(const struct ccp_hull *hull);

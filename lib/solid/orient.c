@@ -91,7 +91,8 @@ static bool choose_sides(struct shell *shells, size_t count, struct ccp_error *e
 	return any_volume || CCP_FAIL(err, "the mesh encloses no volume");
 }
 
-static bool orient(struct ccp_mesh *mesh, struct ccp_pool *pool, struct ccp_error *err)
+static bool orient(struct ccp_mesh *mesh, size_t *shell_count, struct ccp_pool *pool,
+                   struct ccp_error *err)
 {
 	uint32_t *label = ccp_pool_take(pool, mesh->triangles, sizeof *label);
 	if (pool->failed)
@@ -101,6 +102,7 @@ static bool orient(struct ccp_mesh *mesh, struct ccp_pool *pool, struct ccp_erro
 	size_t count = 0;
 	for (size_t t = 0; t < mesh->triangles; t++)
 		count += label[t] == t;
+	*shell_count = count;
 	struct shell *shells = ccp_pool_take_zeroed(pool, count, sizeof *shells);
 	struct ccp_triangle *sorted = ccp_pool_take(pool, mesh->triangles, sizeof *sorted);
 	if (pool->failed)
@@ -114,10 +116,10 @@ static bool orient(struct ccp_mesh *mesh, struct ccp_pool *pool, struct ccp_erro
 	return true;
 }
 
-bool ccp_mesh_orient(struct ccp_mesh *mesh, struct ccp_error *err)
+bool ccp_mesh_orient(struct ccp_mesh *mesh, size_t *shell_count, struct ccp_error *err)
 {
 	struct ccp_pool pool = {0};
-	const bool done = orient(mesh, &pool, err);
+	const bool done = orient(mesh, shell_count, &pool, err);
 	ccp_pool_release(&pool);
 	return done;
 }

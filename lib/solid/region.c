@@ -71,32 +71,70 @@ void ccp_region_free(struct ccp_region *region)
 	*region = (struct ccp_region){0};
 }
 
+/* 1 if the line leaves the solid through the facet, -1 if it enters, and 0 if it misses. */
+static int passage(const struct ccp_facet *facet, vec3 from, vec3 along)
+{
+	int sides = 0;
+	for (int i = 0; i < 3; i++) {
+		const vec3 cross =
+			vec_cross(vec_sub(facet->corner[i], from), vec_sub(facet->corner[(i + 1) % 3], from));
+		const double side = vec_dot(cross, along);
+		sides += (side > 0) - (side < 0);
+	}
+	return sides / 3;
+}
+
 /* How many more times the ray from the point leaves the solid than it enters. */
 static int winding(const struct ccp_region *region, vec3 point, uint32_t begin, uint32_t end)
 {
 	if (end - begin > 1) {
 		const uint32_t split = ccp_tree_split(begin, end);
-		const vec3 low = vec_sub(region->node[split].low, point);
-		const vec3 high = vec_sub(region->node[split].high, point);
-		const double enters = real_max(real_max(low.x / ray.x, low.y / ray.y), low.z / ray.z);
-		const double leaves = real_min(real_min(high.x / ray.x, high.y / ray.y), high.z / ray.z);
-		if (real_max(enters, 0) > leaves + CCP_REGION_NOISE)
+		if (!ccp_line_meets_box(&region->node[split], point, ray, 0, INFINITY, CCP_REGION_NOISE))
 			return 0;
 		return winding(region, point, begin, split) + winding(region, point, split, end);
 	}
 	const struct ccp_facet *facet = &region->facet[begin];
-	int sides = 0;
-	for (int i = 0; i < 3; i++) {
-		const vec3 cross =
-			vec_cross(vec_sub(facet->corner[i], point), vec_sub(facet->corner[(i + 1) % 3], point));
-		sides += vec_dot(cross, ray) > 0 ? 1 : -1;
-	}
-	return sides * vec_dot(vec_sub(facet->corner[0], point), facet->normal) > 0 ? sides / 3 : 0;
+	const int way = passage(facet, point, ray);
+	return way * vec_dot(vec_sub(facet->corner[0], point), facet->normal) > 0 ? way : 0;
 }
 
 bool ccp_region_holds(const struct ccp_region *region, vec3 point)
 {
 	return winding(region, point, 0, region->facets) > 0;
+}
+
+static void gather(const struct ccp_region *region, vec3 from, vec3 along, uint32_t begin,
+                   uint32_t end, struct ccp_crossings *list)
+{
+	if (end - begin > 1) {
+		const uint32_t split = ccp_tree_split(begin, end);
+		if (ccp_line_meets_box(&region->node[split], from, along, -INFINITY, INFINITY,
+		                       CCP_REGION_NOISE)) {
+			gather(region, from, along, begin, split, list);
+			gather(region, from, along, split, end, list);
+		}
+		return;
+	}
+	const struct ccp_facet *facet = &region->facet[begin];
+	const int way = passage(facet, from, along);
+	if (way == 0)
+		return;
+	list->failed |= !ccp_reserve(&list->at, &list->room, list->count + 1, sizeof *list->at);
+	if (list->failed)
+		return;
+	const double distance =
+		vec_dot(vec_sub(facet->corner[0], from), facet->normal) / vec_dot(along, facet->normal);
+	size_t k = list->count++;
+	for (; k > 0 && list->at[k - 1].distance > distance; k--)
+		list->at[k] = list->at[k - 1];
+	list->at[k] = (struct ccp_crossing){distance, way < 0, facet};
+}
+
+void ccp_region_cross(const struct ccp_region *region, vec3 from, vec3 along,
+                      struct ccp_crossings *list)
+{
+	list->count = 0;
+	gather(region, from, along, 0, region->facets, list);
 }
 
 struct search {

@@ -27,6 +27,21 @@ void ccp_region_free(struct ccp_region *region);
 /* Either answer may come for a point on the surface. */
 bool ccp_region_holds(const struct ccp_region *region, vec3 point);
 
+/* Start from zeros, and use free() on the array. */
+struct ccp_crossings {
+	struct ccp_crossing {
+		double distance;
+		bool enters;
+		const struct ccp_facet *facet;
+	} * at;
+	size_t count, room;
+	bool failed; /* memory ran out */
+};
+
+/* Lists in order where a whole line passes through the surface. `along` is a unit vector. */
+void ccp_region_cross(const struct ccp_region *region, vec3 from, vec3 along,
+                      struct ccp_crossings *list);
+
 /* The nearest point of the surface. */
 vec3 ccp_region_nearest(const struct ccp_region *region, vec3 point);
 

@@ -26,18 +26,44 @@ bool ccp_shape_add_hull(struct ccp_shape *shape, struct ccp_hull *hull)
 	return true;
 }
 
+bool ccp_shape_stand_for(struct ccp_shape *shape, const struct ccp_mesh *mesh, size_t shells,
+                         struct ccp_error *err)
+{
+	if (!ccp_reserve(&shape->original, &shape->original_capacity, shape->originals + 1,
+	                 sizeof *shape->original))
+		return CCP_FAIL_MEMORY(err);
+	for (size_t i = 0; i < shape->parts; i++)
+		shape->part[i].stands_in = true;
+	shape->mass = ccp_mass_of_mesh(mesh);
+	struct ccp_original *original = &shape->original[shape->originals++];
+	*original = (struct ccp_original){.mass = shape->mass, .shells = shells, .orientation.w = 1};
+	return ccp_region_make(&original->region, mesh, err);
+}
+
+static void move_pose(vec3 *position, quat *orientation, quat turn, vec3 shift)
+{
+	*position = vec_add(quat_rotate(turn, *position), shift);
+	*orientation = quat_normalise(quat_multiply(turn, *orientation));
+}
+
 bool ccp_shape_join(struct ccp_shape *shape, struct ccp_shape *other, quat turn, vec3 shift)
 {
 	if (!ccp_reserve(&shape->part, &shape->capacity, shape->parts + other->parts,
-	                 sizeof *shape->part))
+	                 sizeof *shape->part) ||
+	    !ccp_reserve(&shape->original, &shape->original_capacity,
+	                 shape->originals + other->originals, sizeof *shape->original))
 		return false;
 	for (size_t i = 0; i < other->parts; i++) {
 		struct ccp_part part = other->part[i];
-		part.position = vec_add(quat_rotate(turn, part.position), shift);
-		part.orientation = quat_normalise(quat_multiply(turn, part.orientation));
+		move_pose(&part.position, &part.orientation, turn, shift);
 		shape->part[shape->parts++] = part;
 	}
-	other->parts = 0;
+	for (size_t i = 0; i < other->originals; i++) {
+		struct ccp_original original = other->original[i];
+		move_pose(&original.position, &original.orientation, turn, shift);
+		shape->original[shape->originals++] = original;
+	}
+	other->parts = other->originals = 0;
 	const struct ccp_mass moved = ccp_mass_moved(&other->mass, turn, shift);
 	ccp_mass_add(&shape->mass, &moved);
 	return true;
@@ -86,6 +112,9 @@ void ccp_shape_free(struct ccp_shape *shape)
 	for (size_t i = 0; i < shape->parts; i++)
 		ccp_hull_free(&shape->part[i].hull);
 	free(shape->part);
+	for (size_t i = 0; i < shape->originals; i++)
+		ccp_region_free(&shape->original[i].region);
+	free(shape->original);
 	ccp_mesh_free(&shape->mesh);
 	*shape = (struct ccp_shape){0};
 }

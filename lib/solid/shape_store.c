@@ -1,6 +1,7 @@
 /* From shapes to the rows of a frame's tables. */
 #include "base/memory.h"
 #include "frame/views.h"
+#include "solid/leaves.h"
 #include "solid/shape.h"
 
 #include <stdlib.h>
@@ -9,58 +10,24 @@ struct rows {
 	size_t parts, vertices, faces, corners, triangles;
 };
 
-struct leaf {
-	vec3 centre;
-	double key;
-	size_t index;
-};
-
-static int by_key(const void *first, const void *second)
-{
-	const struct leaf *a = first;
-	const struct leaf *b = second;
-	if (a->key != b->key)
-		return a->key < b->key ? -1 : 1;
-	return (a->index > b->index) - (a->index < b->index);
-}
-
-static void split_at_medians(struct leaf *leaves, uint32_t begin, uint32_t end)
-{
-	if (end - begin <= 2)
-		return;
-	vec3 low = leaves[begin].centre;
-	vec3 high = low;
-	for (uint32_t i = begin; i < end; i++) {
-		low = vec_min(low, leaves[i].centre);
-		high = vec_max(high, leaves[i].centre);
-	}
-	const vec3 edges = vec_sub(high, low);
-	const bool x = edges.x >= edges.y && edges.x >= edges.z;
-	const bool y = !x && edges.y >= edges.z;
-	for (uint32_t i = begin; i < end; i++)
-		leaves[i].key = vec_dot(leaves[i].centre, vec_of(x, y, !x && !y));
-	qsort(leaves + begin, end - begin, sizeof *leaves, by_key);
-	split_at_medians(leaves, begin, ccp_tree_split(begin, end));
-	split_at_medians(leaves, ccp_tree_split(begin, end), end);
-}
-
 /* Use free(). */
-static struct leaf *ordered_leaves(const struct ccp_shape *shape)
+static struct ccp_leaf *ordered_leaves(const struct ccp_shape *shape)
 {
 	const size_t count = shape->parts + shape->mesh.triangles;
-	struct leaf *leaves = ccp_alloc(count, sizeof *leaves);
+	struct ccp_leaf *leaves = ccp_alloc(count, sizeof *leaves);
 	if (!leaves)
 		return NULL;
 	for (size_t i = 0; i < shape->parts; i++)
-		leaves[i] = (struct leaf){shape->part[i].position, .index = i};
+		leaves[i] = (struct ccp_leaf){shape->part[i].position, .index = i};
 	for (size_t i = 0; i < shape->mesh.triangles; i++) {
 		const uint32_t *at = shape->mesh.triangle[i].vertex;
 		const vec3 *v = shape->mesh.vertex;
 		const vec3 low = vec_min(v[at[0]], vec_min(v[at[1]], v[at[2]]));
 		const vec3 high = vec_max(v[at[0]], vec_max(v[at[1]], v[at[2]]));
-		leaves[shape->parts + i] = (struct leaf){vec_scale(vec_add(low, high), 0.5), .index = i};
+		leaves[shape->parts + i] =
+			(struct ccp_leaf){vec_scale(vec_add(low, high), 0.5), .index = i};
 	}
-	split_at_medians(leaves, 0, (uint32_t)count);
+	ccp_leaves_order(leaves, 0, (uint32_t)count);
 	return leaves;
 }
 
@@ -92,7 +59,7 @@ static void store_part(const struct ccp_shapes *s, struct rows *next, const stru
 }
 
 static void store_mesh(const struct ccp_shapes *s, struct rows *next, const struct ccp_mesh *mesh,
-                       const struct leaf *leaves)
+                       const struct ccp_leaf *leaves)
 {
 	for (size_t t = 0; t < mesh->triangles; t++, next->triangles++)
 		for (int k = 0; k < 3; k++)
@@ -105,7 +72,7 @@ static void store_mesh(const struct ccp_shapes *s, struct rows *next, const stru
 static bool store_shape(const struct ccp_shapes *s, size_t row, struct rows *next,
                         const struct ccp_shape *shape)
 {
-	struct leaf *leaves = ordered_leaves(shape);
+	struct ccp_leaf *leaves = ordered_leaves(shape);
 	if (!leaves)
 		return false;
 	s->parts[row] = slice_of(next->parts, shape->parts);

@@ -76,19 +76,6 @@ struct touch place_shape_touch_within(const struct ccp_shapes *shapes, int32_t r
 	return (struct touch){deepest.normal, deepest.gap - radius};
 }
 
-static bool meets_box(const struct ccp_box *box, vec3 from, vec3 along)
-{
-	double enters = 0;
-	double leaves = (double)INFINITY;
-	for (unsigned axis = 0; axis < 3; axis++) {
-		const double a = vec_at(vec_sub(box->low, from), axis) / vec_at(along, axis);
-		const double b = vec_at(vec_sub(box->high, from), axis) / vec_at(along, axis);
-		enters = fmax(enters, fmin(a, b));
-		leaves = fmin(leaves, fmax(a, b));
-	}
-	return enters <= leaves;
-}
-
 /* It does if it lies within the three planes through its start and the edges. */
 static bool meets_triangle(const struct ccp_shapes *s, uint32_t row, vec3 from, vec3 along)
 {
@@ -108,7 +95,7 @@ static size_t count_crossings(const struct ccp_shapes *s, uint32_t begin, uint32
 	if (end - begin <= 1)
 		return end > begin && meets_triangle(s, begin, from, along);
 	const uint32_t split = ccp_tree_split(begin, end);
-	if (!meets_box(&s->triangle_node[split], from, along))
+	if (!ccp_line_meets_box(&s->triangle_node[split], from, along, 0, (double)INFINITY, 0))
 		return 0;
 	return count_crossings(s, begin, split, from, along) +
 	       count_crossings(s, split, end, from, along);
