@@ -1,4 +1,5 @@
-# Loaded by every bats file. CCP_BUILD picks the build under test, and CCP_TEST_DEVICE the device.
+# Loaded by every bats file. CCP_BUILD picks the build under test, CCP_TEST_DEVICE the device,
+# CCP_TEST_ISA the vector instructions, and CCP_TEST_SEED the seed of the chaotic scenes.
 # shellcheck disable=SC2034,SC2154 # variables pass between this file, the tests and bats
 
 bats_require_minimum_version 1.5.0
@@ -12,6 +13,10 @@ export PATH=$BUILD/bin:$PATH
 export PYTHONPATH=$ROOT/examples:$ROOT/tests PYTHONDONTWRITEBYTECODE=1 OPENBLAS_NUM_THREADS=1
 unset CCP_COMPRESS CCP_DEVICE CCP_DEVICE_MEMORY CCP_ISA CCP_SHUFFLE OMP_NUM_THREADS
 [[ -z ${CCP_TEST_DEVICE-} ]] || export CCP_DEVICE=$CCP_TEST_DEVICE CCP_SHUFFLE=1
+[[ -z ${CCP_TEST_ISA-} ]] || export CCP_ISA=$CCP_TEST_ISA
+# Other rounding makes another pile, as another seed does. So a bound on a chaotic scene stands at least
+# five standard deviations over seeds from its mean, and its comment gives both.
+export SEED=${CCP_TEST_SEED:-1}
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
