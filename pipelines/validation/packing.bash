@@ -4,7 +4,8 @@
 # pack MU LEAST MOST FEWEST-CONTACTS MOST-CONTACTS
 pack() {
 	local across depth side cells
-	across=$(sized 12 4) depth=$(sized 24 10) side=$(calculate "0.02 * $across")
+	# Four diameters across, a bed without friction often crystallises.
+	across=$(sized 12 5.3) depth=$(sized 24 10) side=$(calculate "0.02 * $across")
 	start periodic across="$across" depth="$depth" mu="$1" |
 		advance --until "$(sized 4 1.5)" --every 100 -o "$work/bed.ccp"
 	ccp-stats -i "$work/bed.ccp" --columns time,rms_speed,packing -o "packing-$1.csv" \

@@ -28,6 +28,8 @@ IFS=, read -r present entered left contacts porosity < <(
 	last_cells bodies bodies_in bodies_out active_contacts porosity < pebble-bed.csv)
 IFS=, read -r seconds memory < "$work/circulate.cost"
 judge 'pebbles present' "$present" "$count" "$count"
+# If none has left, nothing has been shown.
+((left > 0)) || left=1
 judge 'pebbles put back' "$entered" "$left" "$left"
 judge 'most that waited at an inlet' "$(summarise waiting | cut -d , -f 2)" 0 0
 record 'loaded contacts' "$contacts"

@@ -15,7 +15,8 @@ correlation() {
 compare_beds() {
 	local expected low high poured dropped why=''
 	expected=$(correlation "$1") low=$(calculate "$expected - 0.015") high=$(calculate "$expected + 0.015")
-	poured=$(porosity poured "$1" "$2") dropped=$(porosity cylinder "$1" "$2")
+	poured=$(porosity poured "$1" "$2")
+	dropped=$(porosity cylinder "$1" "$2")
 	echo "$1,$poured" >> porosity-poured.csv
 	echo "$1,$dropped" >> porosity-dropped.csv
 	judge "poured at D/d $1" "$poured" "$low" "$high"
@@ -25,7 +26,7 @@ compare_beds() {
 
 echo across,porosity | tee porosity-{poured,dropped}.csv > porosity-expected.csv
 for across in $(sized '4 6 10 16' 5); do
-	compare_beds "$across" "$(sized $((across < 10 ? 40 : 20)) 12)"
+	compare_beds "$across" "$(sized $((across < 10 ? 40 : 20)) 20)"
 done
 for across in $(seq 4 16); do
 	echo "$across,$(correlation "$across")" >> porosity-expected.csv

@@ -40,9 +40,12 @@ judge() {
 	add_row "$case" "$1" "$(rounded "$2")" "$expected" "$verdict"
 }
 
-# record QUANTITY MEASURED: a figure that has no target.
+# record QUANTITY MEASURED: a figure that has no target, but to be a number.
 record() {
-	add_row "$case" "$1" "$(rounded "$2")" '' ''
+	local measured verdict=''
+	measured=$(rounded "$2")
+	[[ $measured != none ]] || verdict=MISSED missed=$((missed + 1))
+	add_row "$case" "$1" "$measured" '' "$verdict"
 }
 
 end_table() {
