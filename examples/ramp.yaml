@@ -1,5 +1,9 @@
 # A ball goes down a slope, rolling if mu is at least 2/7 of the slope's tangent.
-params: {angle: 20, mu: 0.3, radius: 0.02, tilt: radians(angle)}
+params:
+  angle: 20  # in degrees
+  mu: 0.3
+  radius: 0.02
+  tilt: radians(angle)
 time_step: 1e-3
 materials:
   wood: {density: 700, friction: mu}

@@ -34,12 +34,12 @@ make_hosts() {
 	chmod +x fake-ssh
 }
 
-# values FILE: the cases of a file, as the reader gives them.
+# values FILE [OPTION...]: the rows that a sweep makes of a file of cases, up to the first figure.
 values() {
-	PYTHONPATH=$ROOT/pipelines "$PYTHON" -c '
-import sys
-from sweeps import cases
-print("|".join(map(str, cases.cross(sys.argv[1], {}))))' "$1"
+	printf '%s\n' 'time_step: 1' 'params:' '  a: 1' '  b: 2' '  d: 3  # a diameter, in m' \
+		'  slope: 4  # degrees' '  gap_mm: 5' '  r_min: 6' '  s: 7' '  Up: 8' '  uP: 9' > params.yaml
+	sweep --columns step --cases "$@" params.yaml -- -n 1 > values.csv || return
+	sed 's/,[^,]*$//' values.csv | paste -s -d '|'
 }
 
 snapshot() {
@@ -145,7 +145,7 @@ snapshot() {
 	refused 1 "differs in options of ccp-run" sweep --dir runs --resume s.yaml h=1,2 -- -n 2
 	refused 1 "differs in --frames" sweep --dir runs --resume --frames s.yaml h=1,2 -- -n 1
 	echo 0,0,2,0.1 >> balls.csv
-	refused 1 "differs in content" sweep --dir runs --resume s.yaml h=1,2 -- -n 1
+	refused 1 "differs in content of balls.csv" sweep --dir runs --resume s.yaml h=1,2 -- -n 1
 	[[ $(snapshot runs) == "$before" && $(< runs/notes.txt) == mine ]]
 	for name in table.csv sweep.json jobs.csv cases; do
 		mkdir "with-$name" && echo '{}' > "with-$name/$name"
@@ -204,50 +204,112 @@ stick_once() {
 	refused 2 "'up' is given twice" sweep --cases cases.csv ball.yaml up=1 -- -n 1
 }
 
+# cleaned TEXT: what the sweep's reader makes of it.
+cleaned() {
+	printf '%b' "$1" | ccp-import --param a --param b | paste -s -d '|'
+}
+
 @test "cases are read as spreadsheets save them" {
 	while IFS=: read -r text expected; do
-		printf '%b' "$text" > cases.csv
-		echo "$text gives $(values cases.csv)"
-		[[ $(values cases.csv) == "$expected" ]]
+		echo "$text gives $(cleaned "$text")"
+		[[ $(cleaned "$text") == "$expected" ]]
 	done <<- 'EOF'
-		a,b\n"0,5",2\n"min(1, 2)",3:a=0.5 b=2|a=min(1, 2) b=3
-		sep=;\rMy study;\r# a note\ra;b;\r1,250;'-1/3;\r:a=1.250 b=-1/3
-		a\tb\n 1,5E-03 \t2\n:a=1.5E-03 b=2
-		a\n0,5\n1\n:a=0.5|a=1
-		a,\n0.5,\n:a=0.5
-		a,b\n#DIV/0!,1\n:a=#DIV/0! b=1
-		\xff\xfea\0\n\0\x31\0:a=1
-		\xb5,b\n1,2:µ=1 b=2
+		a,b\n"0,5",2\n"min(1, 2)",3:a,b|0.5,2|"min(1, 2)",3
+		sep=;\rMy study;\r# a note\ra;b;\r1,250;'-1/3;\r:a,b|1.250,'-1/3
+		a\tb\n 1,5E-03 \t2\n:a,b|1.5E-03,2
+		a\n0,5\n1\n:a|0.5|1
+		a,\n0.5,\n:a|0.5
+		a,b\n#DIV/0!,1\n#9,9\n:a,b|#DIV/0!,1
+		Study of a and b, March\n\nA|B\n1|2\nA|B\n3|\xe2\x88\x924:a,b|1,2|3,'-4
+		Values of a\na b\n1  2:a,b|1,2
+		# a b\n1 2:a,b|1,2
+		# a,b\na\n1:a|1
+		a;note\n0,5;1.2\n;-:a,note|0.5,1.2|,'-
+		a,b\n(1+2)/3,b\n:a,b|(1+2)/3,b
+		a,b,note\n-,m/s,text\n1,2,:a,b,note|1,2,
 	EOF
 }
 
 @test "a file of cases that could be misread is refused with its line" {
 	while IFS=: read -r text expected; do
 		printf '%b' "$text" > cases.csv
-		refused 1 "$expected" sweep --cases cases.csv sediment -- -n 1
+		refused 1 "$expected" values cases.csv
 	done <<- 'EOF'
-		a,b\n"1,250",2:cases.csv:2: '1,250' is ambiguous
-		a;b\n0,5;1.000:cases.csv:2: '0,5' beside '1.000'
+		a,b\n"1,250",2:cases.csv:2: the comma in '1,250' may mark decimals or thousands
+		a;b\n0,5;1.000:cases.csv:2: '1.000' and '0,5' on line 2 have different decimal marks
 		a;b\n1.000,5;1:cases.csv:2: '1.000,5': use one decimal mark
+		a;b\n1 000;1:cases.csv:2: '1 000': use one decimal mark
 		a,b\n1,2\n0,5,3:cases.csv:3: '3' is under no heading
-		a,b\n1,"2\n3,4:is a quote left open
-		a,a\n1,2:'a' is given twice
-		1,2\n3,4:expected a header
+		a,,b\n1,5,2:'5' is under no heading
+		a,b\n1,"2\n3,4:cases.csv:2: a quote is never closed
+		a,b\n1,"2\n3":is a quote left open
+		a,A\n1,2:'a' is given twice
+		1,2\n3,4:no header line that names a parameter
 		a,b\n:a row for each case
-		PK\3\4\0:is not text
+		PK\3\4\0:cases.csv:1: this is not text
+		a,note\n1,\xb5:cases.csv:2: this is not text in UTF-8: name the file's encoding with --encoding
+		UP\n1:'UP' could be 'Up' or 'uP'
+		a,slop\n1,steep:'slop' is no parameter (the nearest is 'slope')
+		a,friction\n1,tbd\n2,1/3:'friction' is no parameter
+		a,b\n-,mm\n1,2:cases.csv:2: b is in mm, which the scene may not expect
+		a (deg)\n1:cases.csv:1: a is in (deg), which the scene may not expect
+		d\nms\n1:d is in ms, which the scene may not expect
+		a,b\nm,furlong\n1,2:the unit 'furlong' is not known
+		d (mm)\ncm\n1:is given a second unit
+		a\ns\n1:'s' may be a unit or a value
 	EOF
 }
 
-@test "random cells survive the trip to a spreadsheet and back, and none is a formula" {
+@test "headings may be in any case, remarks are kept, and values come in the units that the scene states" {
+	while IFS=: read -r text expected; do
+		printf '%b' "$text" > cases.csv
+		run -0 --separate-stderr values cases.csv
+		echo "$text gives $output"
+		[[ $output == "$expected" && -z $stderr ]]
+	done <<- 'EOF'
+		Case,A,Up,Remarks\n7,1,2,"=a, b"\n8,,,2:a,Up,Case,Remarks|1,2,7,"'=a, b"|,,8,2
+		,a\n0,5\n1,6:a|5|6
+		a,D,slope,gap_mm,r_min\n[s],mm,°,cm,m\n1,48,30,2,3\n,1/2,,,:a,d,slope,gap_mm,r_min|1,0.048,30,20,3|,(1/2) * 0.001,,,
+		SLOPE (rad),b [-]\n3.14159265358979324,1:slope,b|180,1
+	EOF
+	printf 'a,step\n1,by Jo\n' > cases.csv
+	run -0 --separate-stderr values cases.csv
+	[[ $output == 'a,remark_step|1,by Jo' && $stderr == *"'step' is no parameter, and is kept as a remark" ]]
+}
+
+@test "a file of cases names the keys of a bed and of its added scene, in any case and unit" {
+	ball > bed.ccp
+	printf '%s\n' 'params: {n: 1}' 'materials: {steel: {density: 1}}' \
+		'bodies: [{sphere: {radius: 1}, position: [0, 0, 9 * n]}]' > more.yaml
+	printf '%s\n' 'STEEL.DENSITY;Glass.Friction;N;Time_Step;Gravity;Solver' 'g/cm³;-;-;ms;m/s²;' \
+		'7,8;0,5;2;1;0,0,-9;apgd' > cases.csv
+	run -0 sweep --cases cases.csv --from bed.ccp --edit '--add=more.yaml' -- -n 1
+	[[ ${lines[0]} == steel.density,glass.friction,n,time_step,gravity,solver,* ]]
+	[[ ${lines[1]} == "7800,0.5,2,0.001,\"0,0,-9\",apgd,$(ccp-edit -i bed.ccp --add more.yaml steel.density=7800 \
+		glass.friction=0.5 n=2 time_step=0.001 gravity=0,0,-9 solver=apgd | ccp-run -n 1 | ccp-stats | tail -n 1)" ]]
+}
+
+@test "the file of cases and the scene each have their encoding" {
+	ball > /dev/null
+	printf 'up\tnote\n1\tпесок\n' | iconv -t WINDOWS-1251 > cases.csv
+	iconv -t UTF-16 ball.yaml > wide.yaml
+	[[ $(sweep --encoding WINDOWS-1251 --cases cases.csv ball.yaml -- -n 1 | column note) == песок ]]
+	refused 1 "wide.yaml:1: this is not text in UTF-8: name the file's encoding with --scene-encoding" \
+		sweep --encoding WINDOWS-1251 --cases cases.csv wide.yaml -- -n 1
+	sweep --encoding WINDOWS-1251 --scene-encoding UTF-16 --cases cases.csv wide.yaml -- -n 1
+	sweep --encoding UTF-16 wide.yaml up=1 -- -n 1 | cmp - <(sweep ball.yaml up=1 -- -n 1)
+}
+
+@test "random remarks survive the trip to a spreadsheet and back, and none is a formula" {
 	PYTHONPATH=$ROOT/pipelines "$PYTHON" - <<- 'EOF'
-		import csv, random
+		import csv, random, subprocess
 		from sweeps import sheets
 		random.seed(1)
-		rows = [["".join(random.choices("=+-@'\",;\t $(x", k=4)) + "x" for _ in "abc"] for _ in range(500)]
-		text = [sheets.line(map(sheets.guard, row)) for row in [list("abc"), *rows]]
-		assert not any(cell[0] in "=+-@\t " for row in csv.reader(text) for cell in row)
-		open("cases.csv", "w").writelines(text)
-		assert [list(row.values()) for row in sheets.read("cases.csv")] == rows
+		cells = ["".join(random.choices("=+-@'\",;\t $(x", k=4)) + "x" for _ in range(1500)]
+		assert not any(sheets.guard(cell)[0] in "=+-@\t " for cell in cells)
+		rows = [["a", "note"], *(["1", cell.lstrip(" ")] for cell in cells)]
+		text = "".join(sheets.line(map(sheets.guard, row)) for row in rows)
+		assert sheets.rows(subprocess.check_output(["ccp-import", "--param", "a"], input=text.encode())) == rows
 	EOF
 }
 
@@ -289,7 +351,7 @@ TEXT='$(touch owned) `touch owned` "a" '\''; {} {=die=} @x '\\
 	ball > /dev/null
 	spy_on_gnuplot
 	wrap touch <<< ": > '$PWD/owned'"
-	wrap ccp-init <<< '[[ $1 == --list ]] || set -- ball.yaml'
+	wrap ccp-init <<< '[[ $1 == --list || $1 == --inputs ]] || set -- ball.yaml'
 	cp ball.yaml "$TEXT"
 	run -0 sweep --dir "-$TEXT" --plot "|$TEXT.png" --y step "$TEXT" \
 		"b${TEXT//=/}=1,$TEXT" "@${TEXT//=/}=2,+$TEXT" -- -n 1
@@ -367,4 +429,123 @@ TEXT='$(touch owned) `touch owned` "a" '\''; {} {=die=} @x '\\
 	run -0 sweep --columns bodies --all-rows --plot a.png --y mass_out ball.yaml g=5 -- -n 2
 	[[ ${lines[0]} == g,bodies,time,mass_out ]]
 	refused 1 "unknown column 'lod'" sweep --plot a.png --y lod ball.yaml g=5 -- -n 2
+}
+
+# A scene whose files are named through a link and `..`, by an absolute path, and only for some n.
+scattered_scene() {
+	mkdir -p real/scenes real/data far
+	ln -s real/scenes linked
+	printf 'x,y,z,radius\n0,0,1,0.1\n' > real/data/a.csv
+	printf 'x,y,z,radius\n0,0,2,0.1\n0,0,3,0.1\n' > far/a.csv
+	printf 'v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 1 4 3\n' > real/scenes/stone.obj
+	cat > linked/s.yaml <<- EOF
+		params: {n: 0, file: 1}
+		time_step: 1e-3
+		materials: {m: {density: 1000}}
+		bodies:
+		  - {? file : ../data/a.csv}
+		  - "file":
+		      $PWD/far/a.csv
+		  - {hull: {file: stone.obj}, position: [5, 0, 0], repeat: {count: n, step: [5, 0, 0]}}
+	EOF
+}
+
+@test "a sweep works from a snapshot, here or on another host, whatever TMPDIR is called" {
+	mkdir "tmp {} {#} $TEXT"
+	wrap ccp-run <<< "echo spoilt | tee '$PWD'/{real/data/a.csv,far/a.csv} > /dev/null; rm -f '$PWD'/real/scenes/*"
+	make_hosts one
+	for hosts in -j1 -S1/one; do
+		rm -rf real linked && scattered_scene
+		[[ $hosts == -j1 ]] && reach=() || reach=(--ssh ./fake-ssh)
+		TMPDIR="$PWD/tmp {} {#} $TEXT" run -0 sweep "$hosts" "${reach[@]}" linked/s.yaml n=0,1,2 -- -n 1
+		[[ $(column bodies <<< "$output" | xargs) == '3 4 5' && ! -e linked/s.yaml ]]
+	done
+	rmdir "tmp {} {#} $TEXT"
+}
+
+@test "the bed is in the snapshot too, and messages name the originals" {
+	ball > bed.ccp
+	scattered_scene
+	echo 0,0,high,1 >> far/a.csv
+	refused 1 "ccp-init: $PWD/far/a.csv:4:" sweep linked/s.yaml n=0 -- -n 1
+	rm real/data/a.csv
+	refused 1 "cannot read linked/../data/a.csv" sweep linked/s.yaml n=0 -- -n 1
+	refused 1 "ball.yaml" sweep --from ball.yaml seed=1 -- -n 1
+	wrap ccp-run <<< 'rm -f bed.ccp'
+	[[ $(sweep -j 1 --from bed.ccp seed=1,2,3 -- -n 1 | column bodies | xargs) == '1 1 1' ]]
+}
+
+@test "ccp-init lists a scene's params and files, and reads others in their place" {
+	scattered_scene
+	[[ $(ccp-init --inputs linked/s.yaml | xargs) == \
+		"kind,name,unit param,n, param,file, file,../data/a.csv, file,$PWD/far/a.csv, file,stone.obj," ]]
+	ccp-init --inputs silo | grep -x param,slope,degrees
+	[[ $(ccp-init --file far/a.csv --file far/a.csv --file none linked/s.yaml | ccp-stats | column bodies) == 4 ]]
+	refused 2 "each of the 3 files" ccp-init --file far/a.csv linked/s.yaml
+}
+
+@test "no output of a sweep replaces an input, by any name" {
+	scattered_scene
+	ball > bed.ccp
+	printf 'n\n1\n' > cases.csv
+	mkdir runs
+	before=$(cat linked/* far/* bed.ccp cases.csv | cksum)
+	arguments=(--from bed.ccp --cases cases.csv linked/s.yaml -- -n 1)
+	appending() { sweep "${arguments[@]}" >> "$1"; }
+	for input in real/scenes/s.yaml real/scenes/stone.obj far/a.csv bed.ccp cases.csv; do
+		ln -f "$input" hard.png && ln -sf "$input" soft.png
+		refused 1 "--plot hard.png would replace" sweep --plot hard.png --y step "${arguments[@]}"
+		refused 1 "--plot soft.png would replace" sweep --plot soft.png --y step "${arguments[@]}"
+		refused 1 "would replace" sweep "${arguments[@]}" --history "$input"
+		refused 1 "standard output would replace" appending "$input"
+	done
+	refused 2 "take no -o" sweep "${arguments[@]}" -o bed.ccp
+	ln cases.csv runs/jobs.csv
+	refused 1 "runs/jobs.csv would replace cases.csv" sweep --dir runs "${arguments[@]}"
+	[[ $(cat linked/* far/* bed.ccp cases.csv | cksum) == "$before" ]]
+}
+
+@test "outputs are checked before any run, follow links, and have one writer" {
+	ball > /dev/null
+	wrap ccp-run <<< ': > ran; [[ ! -e nest ]] || { rm nest; "$ROOT/pipelines/sweep" --plot real.png --y step ball.yaml up=1 -- -n 1 2> second; }'
+	mkdir folder.png
+	ln -s absent/a.png dangling.png
+	refused 1 "cannot write folder.png" sweep --plot folder.png --y step ball.yaml up=1 -- -n 1
+	refused 1 "no folder" sweep --plot dangling.png --y step ball.yaml up=1 -- -n 1
+	refused 1 "are the same file" sweep --plot a.png --y step ball.yaml up=1 -- -n 1 --history ./a.png
+	[[ ! -e ran ]]
+	echo old > real.png && chmod 600 real.png && ln -s real.png link.png
+	run -1 sweep --plot link.png --y step ball.yaml size=-1 -- -n 1
+	[[ $(< real.png) == old ]]
+	: > nest
+	ROOT=$ROOT sweep --plot link.png --y step ball.yaml up=1 -- -n 1
+	[[ -L link.png && $(stat -c %a real.png) == 600 && $(< second) == *'another sweep is writing real.png' ]]
+	grep -q PNG real.png
+	[[ -z $(find . -name '*.sweep') ]]
+}
+
+@test "--resume leaves a user's frames in the folder of a failed case" {
+	ball > /dev/null
+	run -1 sweep --dir runs ball.yaml size=-1 -- -n 1
+	echo mine > runs/cases/1/frames.ccp
+	run -1 sweep --dir runs --resume ball.yaml size=-1 -- -n 1
+	[[ $(< runs/cases/1/frames.ccp) == mine ]]
+}
+
+@test "--history gathers the iterations of every case" {
+	ball > /dev/null
+	sweep ball.yaml height=0 g=5,10 -- -n 2 --history all.csv
+	for g in 5 10; do
+		ball height=0 g=$g | ccp-run -n 2 --history one.csv > /dev/null
+		[[ $(head -n 1 all.csv) == "height,g,$(head -n 1 one.csv)" ]]
+		[[ $(sed -n "s/^0,$g,//p" all.csv | cut -d, -f1-3 | grep .) == "$(sed 1d one.csv | cut -d, -f1-3)" ]]
+	done
+}
+
+@test "every warning of a case is reported" {
+	ball > /dev/null
+	wrap ccp-init <<< '[[ $* != *up=* ]] || echo "ccp-init: warning: first" >&2'
+	wrap ccp-stats <<< 'echo "ccp-stats: warning: second" >&2'
+	run -0 --separate-stderr sweep ball.yaml up=1 -- -n 1
+	[[ $(sort <<< "$stderr") == $'sweep: up=1: ccp-init: warning: first\nsweep: up=1: ccp-stats: warning: second' ]]
 }

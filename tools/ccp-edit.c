@@ -9,7 +9,7 @@ struct request {
 	struct ccp_edits edits;
 	struct ccp_texts scenes;
 	const char *time_step, *encoding;
-	bool last;
+	bool last, keys;
 	struct ccp_names warnings;
 };
 
@@ -18,6 +18,7 @@ struct request {
 static const struct ccp_option options[] = {
 	{"add", 0, CCP_OPTION_TEXTS, AT(scenes), "SCENE",
      "add a scene, whose params any other name=value sets"},
+	CCP_SCENE_FILE_OPTION(AT(edits.scene_files)),
 	CCP_SCENE_ENCODING_OPTION(AT(encoding)),
 	{"remove-wall", 0, CCP_OPTION_TEXTS, AT(edits.remove_walls), "NAME", "remove a wall"},
 	{"remove", 0, CCP_OPTION_TEXTS, AT(edits.remove), "NAME",
@@ -32,6 +33,8 @@ static const struct ccp_option options[] = {
      "make this step 0 and time 0, and count at inlets and outlets from here"},
 	{"time-step", 0, CCP_OPTION_TEXT, AT(time_step), "H", "the same as time_step=H"},
 	{"last", 0, CCP_OPTION_FLAG, AT(last), NULL, "take only the input's last frame"},
+	{"keys", 0, CCP_OPTION_FLAG, AT(keys), NULL,
+     "list the keys that the edited last frame has, and write no frame"},
 	{0},
 };
 
@@ -57,6 +60,17 @@ static void edit_last(const struct ccp_io *io, struct request *request, struct c
 		ccp_write(&writer, &frame, err);
 	ccp_frame_free(&frame);
 	ccp_sink_close(&writer.sink, err);
+}
+
+static void list_keys(const struct ccp_io *io, struct request *request, struct ccp_error *err)
+{
+	struct ccp_sink sink;
+	struct ccp_frame frame = {0};
+	if (ccp_sink_open(&sink, io->output, err) && ccp_read_last(io->input, &frame, err) &&
+	    edit(&frame, NULL, request, err))
+		ccp_edit_list_keys(&sink, &frame, err);
+	ccp_frame_free(&frame);
+	ccp_sink_close(&sink, err);
 }
 
 static bool load_scene(const struct ccp_io *io, struct request *request, struct ccp_error *err)
@@ -85,7 +99,9 @@ static void run(const struct ccp_command *command, const struct ccp_io *io, stru
 	             (!time_step || ccp_texts_add(&request->edits.words, time_step, err));
 	for (int i = 0; ready && i < command->operand_count; i++)
 		ready = ccp_texts_add(&request->edits.words, command->operand[i], err);
-	if (ready && request->last)
+	if (ready && request->keys)
+		list_keys(io, request, err);
+	else if (ready && request->last)
 		edit_last(io, request, err);
 	else if (ready)
 		ccp_filter(command->name, io, edit, request, err);

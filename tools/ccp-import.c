@@ -1,14 +1,17 @@
+#include "formats/cases_csv.h"
 #include "formats/fclib.h"
 #include "scene/import.h"
 #include "step/io.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 struct config {
 	int from, units, triangle; /* -1 unless given */
 	const char *encoding;
+	struct ccp_texts params;
 	struct ccp_import_config bodies;
 	uint32_t body_options_given;
 };
@@ -23,6 +26,9 @@ static const struct ccp_option options[] = {
 	{"triangle", 0, CCP_OPTION_CHOICE, offsetof(struct config, triangle), "HOW",
      "what to make of a mass matrix with only one triangle (default: literal, with a warning)",
      .choices = triangles},
+	{"param", 0, CCP_OPTION_TEXTS, offsetof(struct config, params), "NAME",
+     "make no frames, but write a sweep's file of cases as plain CSV; repeat it for each parameter "
+     "that the file may set, with any unit in brackets"},
 	{0},
 };
 
@@ -134,6 +140,19 @@ static void import(const char *path, const struct config *config, const struct c
 	ccp_sink_close(&writer.sink, err);
 }
 
+static void clean_cases(const char *path, const struct config *config, const struct ccp_io *io,
+                        struct ccp_error *err)
+{
+	struct ccp_sink sink;
+	char *text = NULL;
+	if (ccp_sink_open(&sink, io->output, err))
+		text = ccp_text_file_load(path, CCP_ENCODING_OPTION(config->encoding), err);
+	if (text)
+		ccp_cases_clean(&sink, path ? path : "standard input", text, &config->params, err);
+	free(text);
+	ccp_sink_close(&sink, err);
+}
+
 int main(int argc, char **argv)
 {
 	struct config config = {.from = -1, .units = -1, .triangle = -1};
@@ -160,6 +179,8 @@ int main(int argc, char **argv)
 	else if (!command.operand_count && !io.input && isatty(STDIN_FILENO))
 		ccp_error_set(&err, CCP_USAGE, "expected FILE (see --help)");
 	else
-		import(command.operand_count ? command.operand[0] : io.input, &config, &io, &err);
+		(config.params.count ? clean_cases : import)(
+			command.operand_count ? command.operand[0] : io.input, &config, &io, &err);
+	free(config.params.list);
 	return ccp_error_report(command.name, &err);
 }

@@ -1,12 +1,14 @@
 #include "scene/builtin.h"
-#include "scene/scene.h"
+#include "scene/inputs.h"
 #include "step/io.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 struct config {
-	bool list;
-	const char *print, *encoding;
+	bool list, inputs;
+	const char *print;
+	struct ccp_scene_source scene;
 };
 
 static const struct ccp_option options[] = {
@@ -14,7 +16,10 @@ static const struct ccp_option options[] = {
      "list the built-in scenes, a line each"},
 	{"print", 0, CCP_OPTION_TEXT, offsetof(struct config, print), "NAME",
      "write a built-in scene's YAML, to copy and change"},
-	CCP_SCENE_ENCODING_OPTION(offsetof(struct config, encoding)),
+	{"inputs", 0, CCP_OPTION_FLAG, offsetof(struct config, inputs), NULL,
+     "list the scene's params and files as CSV, and make no frame"},
+	CCP_SCENE_FILE_OPTION(offsetof(struct config, scene.files)),
+	CCP_SCENE_ENCODING_OPTION(offsetof(struct config, scene.encoding)),
 	{0},
 };
 
@@ -24,8 +29,10 @@ static void describe(const struct config *config, const char *output, struct ccp
 	if (ccp_sink_open(&sink, output, err)) {
 		if (config->list)
 			ccp_builtin_list(&sink, err);
-		else
+		else if (config->print)
 			ccp_builtin_print(&sink, config->print, err);
+		else
+			ccp_scene_list_inputs(&sink, &config->scene, err);
 	}
 	ccp_sink_close(&sink, err);
 }
@@ -38,9 +45,7 @@ static void initialise(const struct ccp_command *command, const struct config *c
 	struct ccp_names warnings = {0};
 	if (!ccp_io_open_writer(io, &writer, err))
 		return;
-	const struct ccp_scene_source source = {command->operand[0], NULL, command->operand + 1,
-	                                        (size_t)command->operand_count - 1, config->encoding};
-	const bool loaded = ccp_scene_load(&frame, &source, NULL, &warnings, err);
+	const bool loaded = ccp_scene_load(&frame, &config->scene, NULL, &warnings, err);
 	for (size_t i = 0; i < warnings.count; i++)
 		fprintf(stderr, "%s: warning: %s\n", command->name, warnings.texts[i]);
 	if (loaded)
@@ -69,12 +74,18 @@ int main(int argc, char **argv)
 	if (!ccp_tool_start(&command, &io, argc, argv, &err))
 		return ccp_error_report(command.name, &err);
 
+	if (command.operand_count > 0) {
+		config.scene.name = command.operand[0];
+		config.scene.overrides = command.operand + 1;
+		config.scene.override_count = (size_t)command.operand_count - 1;
+	}
 	if (config.list + (config.print != NULL) + (command.operand_count > 0) != 1)
 		ccp_error_set(&err, CCP_USAGE,
 		              "expected one of SCENE, --list and --print NAME (see --help)");
-	else if (command.operand_count > 0)
+	else if (config.scene.name && !config.inputs)
 		initialise(&command, &config, &io, &err);
 	else
 		describe(&config, io.output, &err);
+	free(config.scene.files.list);
 	return ccp_error_report(command.name, &err);
 }

@@ -1,6 +1,6 @@
 params:
   mu: 0.3
-  orifice: 0.048  # its diameter
+  orifice: 0.048  # its diameter, in m
   open: 1000  # the time at which the plug goes by itself
 time_step: 2e-3
 materials:

@@ -30,7 +30,8 @@ static bool add_scene(struct ccp_editing *e, const struct ccp_edits *edits)
 	char **overrides = calloc(edits->words.count + 1, sizeof *overrides);
 	if (!overrides)
 		return CCP_FAIL_MEMORY(e->err);
-	struct ccp_scene_source source = {edits->scene, edits->scene_text, overrides};
+	struct ccp_scene_source source = {edits->scene, edits->scene_text, overrides,
+	                                  .files = edits->scene_files};
 	for (size_t i = 0; i < edits->words.count; i++)
 		if (ccp_word_kind(edits->words.list[i]) == CCP_FOR_SCENE)
 			overrides[source.override_count++] = (char *)edits->words.list[i];
@@ -72,5 +73,6 @@ void ccp_edits_free(struct ccp_edits *edits)
 	free(edits->remove_below.list);
 	free(edits->remove_inside.list);
 	free(edits->scene_text);
+	free(edits->scene_files.list);
 	free(edits->words.list);
 }

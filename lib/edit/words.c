@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "edit/editing.h"
+#include "formats/row.h"
 #include "frame/flow.h"
 #include "scene/settings.h"
 
@@ -156,4 +157,37 @@ bool ccp_edit_set(struct ccp_editing *e, const char *word)
 	if (!set)
 		ccp_error_prefix(e->err, "%.160s", word);
 	return set;
+}
+
+static void list_key(struct ccp_row *out, const char *owner, const char *key)
+{
+	char *text = NULL;
+	if (asprintf(&text, "%s%s%s", owner, *owner ? "." : "", key) < 0) {
+		ccp_error_set(out->err, CCP_FAILED, "out of memory");
+		return;
+	}
+	ccp_row_text(out, text);
+	free(text);
+	ccp_row_end(out);
+}
+
+bool ccp_edit_list_keys(struct ccp_sink *sink, const struct ccp_frame *frame, struct ccp_error *err)
+{
+	struct ccp_row out = {sink, err};
+	struct ccp_names settings = {0};
+	list_key(&out, "", "key");
+	for (const char *const *key = world_keys; *key; key++)
+		list_key(&out, "", *key);
+	ccp_setting_keys(&settings, err);
+	for (size_t k = 0; k < settings.count; k++)
+		list_key(&out, "solver", settings.texts[k]);
+	ccp_names_free(&settings);
+	for (const struct property *p = properties; p < properties + PROPERTIES; p++) {
+		for (size_t row = 0; row < ccp_things(frame, p->names); row++) {
+			const char *name = ccp_name(frame, ((const int32_t *)ccp_get(frame, p->names))[row]);
+			if (*name)
+				list_key(&out, name, p->key);
+		}
+	}
+	return err->status == CCP_OK;
 }

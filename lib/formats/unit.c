@@ -42,9 +42,14 @@ static const struct {
 	{"h", {3600, 0, 0, 1}},
 	{"mps", {1, 1, 0, -1}},
 	{"rpm", {CCP_PI / 30, 0, 0, -1}},
+	{"Hz", {1, 0, 0, -1}},
 	{"N", {1, 1, 1, -2}},
+	{"kN", {1e3, 1, 1, -2}},
 	{"J", {1, 2, 1, -2}},
 	{"Pa", {1, -1, 1, -2}},
+	{"kPa", {1e3, -1, 1, -2}},
+	{"MPa", {1e6, -1, 1, -2}},
+	{"GPa", {1e9, -1, 1, -2}},
 };
 
 /* Copies up to a closing bracket, in ASCII. False if the text is too long to be a unit. */

@@ -27,8 +27,10 @@ struct ccp_trace {
 };
 
 struct ccp_reading {
-	const char *file;      /* for messages */
-	const char *directory; /* put before a relative path */
+	const char *file;                /* for messages */
+	const char *directory;           /* put before a relative path */
+	struct ccp_names replaced_files; /* as the scene names them */
+	const char *const *replacements; /* the path to read for each */
 	struct ccp_scope scene;
 	struct ccp_scope *scope; /* in which values are being read */
 	struct ccp_trace *trace; /* if not NULL, notes each number that is read */

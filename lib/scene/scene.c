@@ -6,6 +6,7 @@
 #include "scene/base.h"
 #include "scene/builtin.h"
 #include "scene/functions.h"
+#include "scene/inputs.h"
 #include "scene/shapes.h"
 
 #include <stdlib.h>
@@ -100,6 +101,18 @@ char *ccp_scene_text(const char *scene, const char *encoding, struct ccp_error *
 	return NULL;
 }
 
+static bool replace_files(struct ccp_reading *r, const struct ccp_yaml *root,
+                          const struct ccp_texts *files)
+{
+	r->replacements = files->list;
+	return files->count == 0 ||
+	       (ccp_scene_files(root, &r->replaced_files, r->err) &&
+	        (files->count == r->replaced_files.count ||
+	         CCP_FAIL_USAGE(r->err,
+	                        "give --file once for each of the %zu files of %s, not %zu times",
+	                        r->replaced_files.count, r->file, files->count)));
+}
+
 static bool read_text(struct ccp_frame *frame, const struct ccp_frame *base,
                       const struct ccp_scene_source *source, const struct ccp_peers *peers,
                       struct ccp_names *warnings, struct ccp_error *err)
@@ -116,6 +129,7 @@ static bool read_text(struct ccp_frame *frame, const struct ccp_frame *base,
 	                        .err = err};
 	const bool loaded = (directory || CCP_FAIL_MEMORY(err)) &&
 	                    ccp_document_parse(&document, r.file, source->text, err) &&
+	                    replace_files(&r, document.root, &source->files) &&
 	                    read_scene(&r, document.root, source->overrides, source->override_count);
 	if (loaded && peers) {
 		ccp_table_drop_rows(&frame->tables[CCP_BODIES], r.is_anothers);
@@ -123,6 +137,7 @@ static bool read_text(struct ccp_frame *frame, const struct ccp_frame *base,
 	}
 	free(r.is_anothers);
 	ccp_scopes_free(&r.scene);
+	ccp_names_free(&r.replaced_files);
 	ccp_names_free(&r.functions);
 	ccp_names_free(&r.names);
 	ccp_names_free(&r.material_names);

@@ -214,3 +214,13 @@ bool ccp_setting_change(struct ccp_frame *frame, const char *key, const char *te
 	       put_text(frame, CCP_SETTING_KEY, row, setting->option->name, err) &&
 	       put_text(frame, CCP_SETTING_VALUE, row, setting->text, err);
 }
+
+bool ccp_setting_keys(struct ccp_names *keys, struct ccp_error *err)
+{
+	struct settings all = {0};
+	list_settings(&all);
+	for (size_t k = 0; k < all.count; k++)
+		if (ccp_names_add(keys, all.keys[k], err) < 0)
+			return false;
+	return true;
+}

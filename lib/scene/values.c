@@ -103,7 +103,9 @@ bool ccp_get_file(struct ccp_reading *r, const struct ccp_yaml *map, char **path
 	*encoding = CCP_ENCODING_KEY(NULL);
 	if (!ccp_get_text(r, map, "file", &name) || !ccp_get_text(r, map, "encoding", &encoding->name))
 		return false;
-	if (asprintf(path, "%s%s", name[0] == '/' ? "" : r->directory, name) >= 0)
+	const int32_t replaced = ccp_names_find(&r->replaced_files, name);
+	if (asprintf(path, "%s%s", name[0] == '/' || replaced >= 0 ? "" : r->directory,
+	             replaced >= 0 ? r->replacements[replaced] : name) >= 0)
 		return true;
 	*path = NULL;
 	return CCP_FAIL_MEMORY(r->err);

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from .errors import Failure
 
-TEXTS = ("cases", "columns", "dir", "plot", "x", "jobs", "ssh")
+TEXTS = ("cases", "encoding", "scene-encoding", "columns", "dir", "plot", "x", "jobs", "ssh")
 SWITCHES = ("all-rows", "frames", "resume")
 OTHERS = ("from=", "edit=", "stats=", "y=", "sshlogin=", "help")
 
@@ -18,6 +18,8 @@ class Options:
     scene: str = ""
     bed: str = ""
     cases: str = ""
+    encoding: str = ""
+    scene_encoding: str = ""
     grid: dict[str, list[str]] = field(default_factory=dict)
     edit: list[str] = field(default_factory=list)
     run: list[str] = field(default_factory=list)
@@ -35,13 +37,25 @@ class Options:
     ssh: str = ""
 
 
+def split_off(words: list[str], option: str) -> tuple[str, list[str]]:
+    """The value that a tool's words give an option, if any, and the other words."""
+    value, others, remaining = "", [], iter(words)
+    for word in remaining:
+        name, equals, attached = word.partition("=")
+        if name != option:
+            others.append(word)
+        elif not (value := attached if equals else next(remaining, "")):
+            raise Failure(2, f"{option} needs a value")
+    return value, others
+
+
 def take_option(options: Options, name: str, value: str) -> None:
     if name in SWITCHES:
         setattr(options, name.replace("-", "_"), True)
     elif not value:
         raise Failure(2, f"--{name} has an empty value")
     elif name in TEXTS:
-        setattr(options, name, value)
+        setattr(options, name.replace("-", "_"), value)
     elif name == "from":
         options.bed = value
     elif name == "y":
@@ -67,6 +81,8 @@ def take_parameter(options: Options, word: str) -> None:
 
 
 def check(options: Options) -> None:
+    passed = options.edit + options.run + options.stats
+    redirection = next(filter(re.compile("-[io]|--(input|output|resume)(=|$)").match, passed), "")
     rules = [
         (
             not options.jobs or re.fullmatch("[1-9][0-9]*", options.jobs),
@@ -83,6 +99,15 @@ def check(options: Options) -> None:
         (options.hosts or not options.ssh, "--ssh needs --sshlogin"),
         ("-" not in options.hosts, "--sshlogin cannot read standard input"),
         ("--json" not in options.stats, "--stats: the table is CSV, so --json cannot be used"),
+        (not redirection, f"the tools are joined by pipes, and take no {redirection}: see --dir"),
+        (
+            not (options.scene and split_off(options.edit, "--add")[0]),
+            "give either SCENE or --edit '--add SCENE'",
+        ),
+        (
+            not options.plot or options.plot.lower().endswith(".png"),
+            f"--plot: '{options.plot}' does not end in .png",
+        ),
         (options.y or not options.plot, "--plot needs --y COLUMN"),
         (options.plot or not (options.x or options.y), "--x and --y need --plot FILE.png"),
     ]

@@ -3,26 +3,31 @@ import fcntl
 import json
 import os
 import signal
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
 from . import sheets
 from .cases import Case
 from .errors import Failure
+from .inputs import CONTENT, Snapshot
+from .outputs import Output
 
 DESCRIPTION, TABLE, JOBS, CASES = "sweep.json", "table.csv", "jobs.csv", "cases"
+SETTINGS, FRAMES, HISTORY = "settings.csv", "frames.ccp", "history.csv"
 # What run-case leaves, in the order to copy it: the status vouches for the rest.
-RESULTS = ("stats.csv", "log", "frames.ccp", "status")
+RESULTS = ("stats.csv", "log", FRAMES, HISTORY, "status")
+
+
+def files_in(path: Path) -> list[Path]:
+    """All that is there already, and that a sweep might write."""
+    of_cases = [each for each in path.glob(f"{CASES}/*/*") if each.name in (SETTINGS, *RESULTS)]
+    return [path / DESCRIPTION, path / TABLE, path / JOBS, *of_cases]
 
 
 def replace(path: Path, text: str) -> None:
-    """Writes all of the file or none."""
-    part = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        part.write_bytes(os.fsencode(text))
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)
+    with Output(path) as output:
+        output.commit(os.fsencode(text))
 
 
 def lines(path: Path) -> list[str]:
@@ -36,12 +41,12 @@ class Folder:
         path.mkdir(parents=True, exist_ok=True)
         # The jobs inherit this, so the lock lasts as long as any of them does.
         self.lock = os.open(path, os.O_RDONLY)
-
-    def claim(self, description: dict[str, object], resume: bool) -> None:
         try:
             fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise Failure(1, f"another sweep is running in {self.path}") from None
+
+    def claim(self, description: dict[str, object], snapshot: Snapshot, resume: bool) -> None:
         try:
             former = json.loads((self.path / DESCRIPTION).read_bytes())
         except (FileNotFoundError, ValueError):
@@ -49,8 +54,9 @@ class Folder:
         if isinstance(former, dict) and former.keys() == description.keys():
             for key, value in description.items():
                 if former[key] != value:
+                    what = f"content of {snapshot.changed(former[key])}" if key == CONTENT else key
                     raise Failure(
-                        1, f"{self.path} holds a sweep that differs in {key}: choose another --dir"
+                        1, f"{self.path} holds a sweep that differs in {what}: choose another --dir"
                     )
             if not resume:
                 raise Failure(1, f"{self.path} already holds this sweep: add --resume")
@@ -63,13 +69,20 @@ class Folder:
     def of(self, case: Case) -> Path:
         return self.cases / case.name
 
-    def prepare(self, case: Case) -> None:
+    def prepare(self, case: Case, unwanted: list[str]) -> None:
+        """Clears what an earlier try left. A file that this sweep never writes is the user's."""
         self.of(case).mkdir(parents=True, exist_ok=True)
         for name in reversed(RESULTS):
-            (self.of(case) / name).unlink(missing_ok=True)
+            if name not in unwanted:
+                (self.of(case) / name).unlink(missing_ok=True)
         rows = [case.settings.keys(), case.settings.values()]
         text = "".join(sheets.line(map(sheets.guard, row)) for row in rows)
-        replace(self.of(case) / "settings.csv", text)
+        (self.of(case) / SETTINGS).write_bytes(os.fsencode(text))
+
+    def reword_log(self, case: Case, reword: Callable[[str], str]) -> None:
+        path = self.of(case) / "log"
+        if path.exists():
+            path.write_bytes(os.fsencode(reword(os.fsdecode(path.read_bytes()))))
 
     def statuses(self, case: Case) -> list[tuple[str, int]]:
         """Each tool's exit status, or nothing if the case did not come to its end."""

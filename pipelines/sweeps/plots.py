@@ -1,6 +1,5 @@
 """Sorts the table into curves, for draw-curves."""
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -10,15 +9,6 @@ from .errors import Failure
 from .table import Table
 
 Row = dict[str, str]
-
-
-def check(options: Options) -> None:
-    """What can be known before the runs."""
-    if options.plot and not options.plot.lower().endswith(".png"):
-        raise Failure(2, f"--plot: '{options.plot}' does not end in .png")
-    parent = Path(options.plot).parent
-    if not (parent.is_dir() or parent.resolve() == Path(options.dir).resolve()):
-        raise Failure(1, f"--plot: there is no folder {parent}")
 
 
 def curves_of(table: Table, x: str, varying: list[str]) -> dict[str, list[Row]]:
@@ -38,7 +28,7 @@ def number(cell: str) -> str:
     return cell if sheets.NUMBER.fullmatch(cell) else "NaN"
 
 
-def draw(table: Table, options: Options, work: Path) -> None:
+def draw(table: Table, options: Options, work: Path) -> bytes:
     firsts = [rows[0] for rows in table.series if rows]
     varying = [each for each in table.parameters if len({row[each] for row in firsts}) > 1]
     x = options.x or ("time" if options.all_rows else (varying or list(table.parameters))[-1])
@@ -68,4 +58,4 @@ def draw(table: Table, options: Options, work: Path) -> None:
     if drawn.returncode:
         last_words = os.fsdecode(drawn.stderr).strip().rpartition("\n")[2]
         raise Failure(1, f"gnuplot could not draw {options.plot}: {last_words}")
-    shutil.copyfile(work / "plot.png", options.plot)
+    return (work / "plot.png").read_bytes()

@@ -1,9 +1,7 @@
 """One table of all the cases. Their columns may differ, and are matched by name."""
-import csv
 from dataclasses import dataclass
 
 from . import sheets
-from .arguments import Options
 from .cases import Case
 from .folder import Folder
 
@@ -11,38 +9,37 @@ from .folder import Folder
 @dataclass
 class Table:
     parameters: dict[str, str]  # each one's heading, and its name
+    remarks: list[str]
     columns: list[str]
     series: list[list[dict[str, str]]]  # each case's rows, by heading
 
     def csv(self) -> str:
-        headings = [*self.parameters, *self.columns]
+        headings = [*self.parameters, *self.remarks, *self.columns]
         rows = [dict(zip(headings, headings)), *(row for rows in self.series for row in rows)]
         cells = ([sheets.guard(row.get(heading, "")) for heading in headings] for row in rows)
         return "".join(map(sheets.line, cells)) if self.series else ""
 
 
-def read_stats(folder: Folder, case: Case) -> tuple[list[str], list[dict[str, str]]]:
-    path = folder.of(case) / "stats.csv"
-    with open(path, newline="", encoding="utf-8", errors="surrogateescape") as file:
-        header, *rows = (list(map(sheets.unguard, cells)) for cells in csv.reader(file))
-    return header, [dict(zip(header, cells)) for cells in rows]
-
-
-def merge(cases: list[Case], folder: Folder, options: Options) -> Table:
+def merge(cases: list[Case], folder: Folder, file: str, all_rows: bool) -> Table:
+    """Of the file of that name that each case has."""
     columns: dict[str, None] = {}
     series = []
     for case in cases:
-        header, rows = read_stats(folder, case)
+        header, *rows = sheets.rows((folder.of(case) / file).read_bytes()) or [[]]
         columns.update(dict.fromkeys(header))
-        series.append(rows if options.all_rows else rows[-1:])
-    names = cases[0].settings if cases else {}
-    parameters: dict[str, str] = {}
+        series.append([dict(zip(header, cells)) for cells in (rows if all_rows else rows[-1:])])
+    settings, remarks = (cases[0].settings, cases[0].remarks) if cases else ({}, {})
+    names = settings | remarks
+    headings: dict[str, str] = {}
     for name in names:
         heading = name
-        while heading in columns or heading in parameters or (heading != name and heading in names):
-            heading = "param_" + heading
-        parameters[heading] = name
-    for case, rows in zip(cases, series):
-        for row in rows:
-            row.update({heading: case.settings[name] for heading, name in parameters.items()})
-    return Table(parameters, list(columns), series)
+        while heading in columns or heading in headings or (heading != name and heading in names):
+            heading = ("param_" if name in settings else "remark_") + heading
+        headings[heading] = name
+    for case, records in zip(cases, series):
+        cells = case.settings | case.remarks
+        for record in records:
+            record.update({heading: cells[name] for heading, name in headings.items()})
+    parameters = {heading: name for heading, name in headings.items() if name in settings}
+    others = [heading for heading in headings if heading not in parameters]
+    return Table(parameters, others, list(columns), series)

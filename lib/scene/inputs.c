@@ -1,0 +1,103 @@
+#include "scene/inputs.h"
+
+#include "formats/row.h"
+#include "formats/unit.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The keys of `params` and `types` are the user's own words. */
+static bool find_files(const char *key, const struct ccp_yaml *node, struct ccp_names *files,
+                       struct ccp_error *err)
+{
+	const struct ccp_yaml *file = ccp_yaml_get(node, "file");
+	if (file && file->kind == CCP_YAML_SCALAR && strcmp(key, "params") != 0 &&
+	    strcmp(key, "types") != 0 && ccp_names_add(files, file->text, err) < 0)
+		return false;
+	for (size_t at = 0; at < node->count; at++)
+		if (!find_files(node->kind == CCP_YAML_MAP && at % 2 ? node->items[at - 1]->text : "",
+		                node->items[at], files, err))
+			return false;
+	return true;
+}
+
+bool ccp_scene_files(const struct ccp_yaml *root, struct ccp_names *files, struct ccp_error *err)
+{
+	return find_files("", root, files, err);
+}
+
+/* The YAML parser drops comments. A param's value is arithmetic, and so holds no #. */
+static void copy_comment(const char *text, unsigned line, char *comment, size_t size)
+{
+	for (; line > 1 && *text; line--) {
+		text += strcspn(text, "\r\n");
+		text += *text == '\r';
+		text += *text == '\n';
+	}
+	text += strcspn(text, "#\r\n");
+	text += strspn(text, "# \t");
+	snprintf(comment, size, "%.*s", (int)strcspn(text, "\r\n"), text);
+}
+
+static bool is_unit(const char *text)
+{
+	return *text && *text != '-' && !isdigit((unsigned char)*text) &&
+	       ccp_unit_read(text, &(struct ccp_unit){0});
+}
+
+/* A clause of the comment that is only a unit, as in "its slope, in degrees"; or the end of the
+ * name, as in d_mm but not in r_min, r_in or bed_h. Cuts the comment up. */
+static const char *stated_unit(const char *name, char *comment)
+{
+	for (char *clause; (clause = strsep(&comment, ",;:()[]"));) {
+		clause += strspn(clause, " ");
+		for (size_t end = strlen(clause); end > 0 && strchr(" .", clause[end - 1]);)
+			clause[--end] = '\0';
+		if (is_unit(clause))
+			return clause + (strncmp(clause, "in ", 3) == 0 ? 3 : 0);
+	}
+	const char *end = strrchr(name, '_') ? strrchr(name, '_') + 1 : name;
+	const bool is_word =
+		strlen(end) < 2 || strcasecmp(end, "min") == 0 || strcasecmp(end, "in") == 0;
+	return !is_word && !strpbrk(end, "0123456789") && is_unit(end) ? end : "";
+}
+
+static bool list(struct ccp_row *row, const char *text, const struct ccp_yaml *root)
+{
+	const struct ccp_yaml *params = ccp_yaml_get(root, "params");
+	struct ccp_names files = {0};
+	ccp_row_texts(row, (const char *const[]){"kind", "name", "unit", NULL});
+	ccp_row_end(row);
+	for (size_t at = 0; params && params->kind == CCP_YAML_MAP && at < params->count; at += 2) {
+		char comment[1024] = "";
+		const unsigned line = params->items[at]->line;
+		const bool shared = (at > 0 && params->items[at - 2]->line == line) ||
+		                    (at + 2 < params->count && params->items[at + 2]->line == line);
+		if (!shared)
+			copy_comment(text, line, comment, sizeof comment);
+		const char *name = params->items[at]->text;
+		ccp_row_texts(row, (const char *const[]){"param", name, stated_unit(name, comment), NULL});
+		ccp_row_end(row);
+	}
+	ccp_scene_files(root, &files, row->err);
+	for (size_t i = 0; i < files.count; i++) {
+		ccp_row_texts(row, (const char *const[]){"file", files.texts[i], "", NULL});
+		ccp_row_end(row);
+	}
+	ccp_names_free(&files);
+	return row->err->status == CCP_OK;
+}
+
+bool ccp_scene_list_inputs(struct ccp_sink *sink, const struct ccp_scene_source *source,
+                           struct ccp_error *err)
+{
+	struct ccp_document document = {0};
+	char *text = ccp_scene_text(source->name, source->encoding, err);
+	const bool listed = (text || CCP_FAIL_MEMORY(err)) &&
+	                    ccp_document_parse(&document, source->name, text, err) &&
+	                    list(&(struct ccp_row){sink, err}, text, document.root);
+	ccp_document_free(&document);
+	free(text);
+	return listed;
+}
