@@ -98,6 +98,24 @@ warns() {
 	warns "l.obj is 0.003 m across" "bodies: [{hull: {file: l.obj, scale: 0.001}}, {sphere: {radius: 1}}]"
 }
 
+@test "units are also checked against inlets, and against the frame that a scene is added to" {
+	meshes
+	local inlet='region: {centre: [0, 0, 1.2], radius: 0.1, length: 0.1}, rate: 100'
+	local pours="inlets: [{sphere: {radius: 0.01}, $inlet}]"
+	local wall='walls: [{name: bin, mesh: {file: hopper.obj, scale: 1000}}]'
+	warns "hopper.obj is 3000 m across" "$wall" "$pours"
+	warns "hopper.obj is 0.003 m across" "${wall/1000/0.001}" "$pours"
+	warns "" "${wall/1000/1}" "$pours"
+	warns "" "${wall/1000/50}" "inlets: [{sphere: {radius: 0.01}, $inlet, total_mass: 1e5}]"
+	warns "l.obj is 0.0003 m across" "bodies: [{sphere: {radius: 1}}]" "inlets: [{hull: {file: l.obj, scale: 1e-4}, $inlet}]"
+	for grains in "$pours" "bodies: [{sphere: {radius: 0.01}}]"; do
+		warns "" "$grains"
+		ccp-edit -i s.ccp --add - -o both.ccp <<< "$wall" 2>&1 | grep "hopper.obj is 3000 m across"
+		warns "" "$wall"
+		ccp-edit -i s.ccp --add - -o both.ccp <<< "$grains" 2>&1 | grep "bin is 3000 m across"
+	done
+}
+
 @test "a bad mesh names the scene's line, the file and the cause" {
 	meshes
 	bad() { bad_scene "s.yaml:4: $1" "${3:-bodies}:" "- $2"; }

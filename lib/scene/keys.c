@@ -29,7 +29,10 @@ bool ccp_scene_warn(struct ccp_reading *r, const struct ccp_yaml *node, const ch
 
 	/* An error's text is kept to one line, whatever the names in it hold. */
 	struct ccp_error line = {0};
-	ccp_error_set(&line, CCP_FAILED, "%s:%u: %s", r->file, node->line, message);
+	if (node)
+		ccp_error_set(&line, CCP_FAILED, "%s:%u: %s", r->file, node->line, message);
+	else
+		ccp_error_set(&line, CCP_FAILED, "%s: %s", r->file, message);
 	return ccp_names_add(r->warnings, line.message, r->err) >= 0;
 }
 

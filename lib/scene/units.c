@@ -1,6 +1,8 @@
 /* Mesh files carry no units. A mesh in millimetres among metres shows by its size beside the rest.
  */
+#include "frame/flow.h"
 #include "frame/views.h"
+#include "scene/base.h"
 #include "scene/entry.h"
 #include "scene/shapes.h"
 #include "space/sizes.h"
@@ -38,6 +40,41 @@ static void cover_fill(struct extent *e, const struct ccp_entry *entry)
 	cover(e, box.low, box.high);
 }
 
+static void cover_body(struct extent *e, const struct ccp_bodies *bodies, size_t row)
+{
+	const struct ccp_box box = box_around(bodies->position[row], bodies->radius[row]);
+	e->grain = fmin(e->grain, 2 * bodies->radius[row]);
+	cover(e, box.low, box.high);
+}
+
+static bool is_from_file(const struct ccp_reading *r, int32_t shape_row)
+{
+	return shape_row >= 0 && r->shape_sources[shape_row].file;
+}
+
+/* An inlet may be a small spout for a large heap, so the bulk of what it is to make counts too. */
+static void cover_inlet(struct extent *e, const struct ccp_reading *r, size_t k, bool with_meshes)
+{
+	const struct ccp_inlets inlets = ccp_inlets_of(r->frame);
+	const struct ccp_feed *feed = &inlets.feed[k];
+	cover(e, inlets.region[k].low, inlets.region[k].high);
+	if (inlets.sizes[k].count == 0 || (!with_meshes && is_from_file(r, inlets.shape_row[k])))
+		return;
+	const struct ccp_size_bin *sizes = inlets.bin + inlets.sizes[k].first;
+	const double radius = ccp_size_at(sizes, inlets.sizes[k].count, 0.5);
+	const double mass = inlets.body_mass[k] > 0 ? inlets.body_mass[k]
+	                                            : r->materials[inlets.material[k]].density * 4 *
+	                                                  CCP_PI / 3 * pow(radius, 3);
+	const double rate = feed->mass_rate > 0 ? feed->mass_rate / mass : feed->rate;
+	const double count =
+		fmin(fmin(feed->most, feed->most_mass / mass), rate * (feed->until - feed->from));
+	const struct ccp_box bulk = box_around(zone_centre(&inlets.region[k]),
+	                                       count < sqrt(CCP_NEVER) ? cbrt(count) * radius : 0);
+	cover(e, bulk.low, bulk.high);
+	e->grain = fmin(e->grain, 2 * sizes[0].low);
+}
+
+/* Of all that the scene places or pours, and of the frame that it is added to. */
 static struct extent extent_of_bodies(const struct ccp_reading *r, const struct ccp_entry *entries,
                                       size_t count, bool with_meshes)
 {
@@ -48,16 +85,18 @@ static struct extent extent_of_bodies(const struct ccp_reading *r, const struct 
 		const struct ccp_entry *entry = &entries[i];
 		if (entry->fill)
 			cover_fill(&e, entry);
-		if (!with_meshes && entry->shape_row >= 0 && r->shape_sources[entry->shape_row].file)
+		if (!with_meshes && is_from_file(r, entry->shape_row))
 			continue;
 		if (entry->fill && entry->fill->wanted > 0)
 			e.grain = fmin(e.grain, 2 * entry->sizes[0].low);
-		for (size_t row = entry->first; row < entry->first + entry->rows; row++) {
-			const vec3 reach = vec_scale(vec_of(1, 1, 1), bodies.radius[row]);
-			e.grain = fmin(e.grain, 2 * bodies.radius[row]);
-			cover(&e, vec_sub(bodies.position[row], reach), vec_add(bodies.position[row], reach));
-		}
+		for (size_t row = entry->first; row < entry->first + entry->rows; row++)
+			cover_body(&e, &bodies, row);
 	}
+	for (size_t k = 0; k < ccp_rows(r->frame, CCP_INLETS); k++)
+		cover_inlet(&e, r, k, with_meshes);
+	const struct ccp_bodies old = r->base ? ccp_bodies_of(r->base) : (struct ccp_bodies){0};
+	for (size_t row = 0; row < old.count; row++)
+		cover_body(&e, &old, row);
 	return e;
 }
 
@@ -79,18 +118,17 @@ static double wall_size(const struct ccp_reading *r, const struct ccp_walls *wal
 	}
 }
 
-static bool check_wall(struct ccp_reading *r, const struct ccp_shape_source *source,
-                       const struct extent *bodies)
+static bool check_wall(struct ccp_reading *r, const struct ccp_yaml *node, const char *name,
+                       double size, const struct extent *bodies)
 {
-	const double size = source->file_size;
 	const double space = size_of(bodies);
 	const bool large = size > TOO_LARGE * space;
 	if (!isfinite(bodies->grain) || !(large || (size < bodies->grain && TOO_SMALL * size < space)))
 		return true;
-	return ccp_scene_warn(r, source->file,
+	return ccp_scene_warn(r, node,
 	                      "%s is %.4g m across, or %.4g grain diameters, but the bodies span %.4g "
 	                      "m: check its units (scale: %s)",
-	                      source->file->text, size, size / bodies->grain, space,
+	                      name, size, size / bodies->grain, space,
 	                      large ? "0.001 turns millimetres into metres"
 	                            : "1000 makes it a thousand times as large");
 }
@@ -111,9 +149,28 @@ static bool check_body(struct ccp_reading *r, const struct ccp_shape_source *sou
 	                            : "1000 makes it a thousand times as large");
 }
 
+/* The walls of a frame that had no bodies have not yet been compared with any. */
+static bool check_old_walls(struct ccp_reading *r, const struct extent *bodies)
+{
+	const struct ccp_view v = ccp_view_of(r->frame);
+	if (ccp_base_rows(r, CCP_BODIES) + ccp_base_rows(r, CCP_INLETS) > 0)
+		return true;
+	for (size_t wall = 0; wall < ccp_base_rows(r, CCP_WALLS); wall++) {
+		if (v.walls.shape[wall] != CCP_SHAPED)
+			continue;
+		const struct ccp_slice span = v.shapes.triangles[v.walls.shape_row[wall]];
+		const struct ccp_box box = ccp_mesh_bounds(&(struct ccp_mesh){
+			v.shapes.vertex, v.shapes.triangle + span.first, .triangles = span.count});
+		if (span.count > 0 && !check_wall(r, NULL, r->names.texts[v.walls.name[wall]],
+		                                  vec_length(vec_sub(box.high, box.low)), bodies))
+			return false;
+	}
+	return true;
+}
+
 bool ccp_check_units(struct ccp_reading *r, const struct ccp_entry *entries, size_t count)
 {
-	bool from_file = false;
+	bool from_file = ccp_base_rows(r, CCP_TRIANGLES) > 0;
 	for (size_t row = 0; row < r->shape_count; row++)
 		from_file |= r->shape_sources[row].file != NULL;
 	if (!from_file)
@@ -125,9 +182,10 @@ bool ccp_check_units(struct ccp_reading *r, const struct ccp_entry *entries, siz
 		rest.walls = fmax(rest.walls, wall_size(r, &walls, row));
 	for (size_t row = 0; row < r->shape_count; row++) {
 		const struct ccp_shape_source *source = &r->shape_sources[row];
-		if (source->file &&
-		    !(source->of_wall ? check_wall(r, source, &bodies) : check_body(r, source, &rest)))
+		if (source->file && !(source->of_wall ? check_wall(r, source->file, source->file->text,
+		                                                   source->file_size, &bodies)
+		                                      : check_body(r, source, &rest)))
 			return false;
 	}
-	return true;
+	return check_old_walls(r, &bodies);
 }
