@@ -79,6 +79,38 @@ settle_bed() {
 	END
 }
 
+@test "a pair keeps what it gave even where the rule agrees, also once a scene is added" {
+	edits <<- 'END'
+		keys = "friction restitution rolling_friction spinning_friction cohesion".split()
+		def scene(given, **a):
+		    return init(repr({"time_step": 1, "materials": {"a": dict.fromkeys(keys, 0.25) | a, "b": dict.fromkeys(keys, 1)},
+		                      "pairs": [{"materials": ["a", "b"], given: 0.25}]}))
+		changes = [f"a.{key}=0.75" for key in keys]
+		for k, key in enumerate(keys):
+		    right = [[0.25 if j == k else 0.75 for j in range(5)]]
+		    for frame in edit(scene(key), *changes), add(scene(key), "materials: {c: {density: 1}}", *changes):
+		        assert content(frame)["pairs"]["surface"].tolist() == right
+		    there_and_back = edit(edit(scene(key, **{key: 0.5}), f"a.{key}=0.25"), *changes)
+		    assert content(there_and_back)["pairs"]["surface"].tolist() == right
+	END
+}
+
+@test "a frame that does not say what its pairs gave is judged by their values" {
+	edits <<- 'END'
+		def without_given(pair):
+		    frame = decode(init(f"""time_step: 1\nmaterials: {{a: {{friction: 0.25}}, b: {{friction: 1, cohesion: 9}}}}
+		pairs: [{{materials: [a, b], {pair}}}]"""))
+		    del frame.tables["pairs"]["given"]
+		    stream = io.BytesIO()
+		    ccp_frame.write(stream, frame)
+		    return stream.getvalue()
+		for pair, right in ("friction: 0.25", [0.25, 2]), ("friction: 0.5", [0.5, 2]), ("cohesion: 3", [0.75, 3]):
+		    for frame in without_given(pair), add(without_given(pair), "materials: {c: {density: 1}}"):
+		        frame = edit(edit(frame, "a.friction=0.5"), "a.friction=0.75", "a.cohesion=2")
+		        assert content(frame)["pairs"]["surface"][0, [0, 4]].tolist() == right
+	END
+}
+
 @test "a bed steps on as rolling friction and cohesion come and go" {
 	settle_bed
 	ccp-edit -i bed.ccp glass.rolling_friction=0.1 glass.cohesion=0.01 | ccp-run -n 3 |

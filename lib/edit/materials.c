@@ -1,20 +1,41 @@
 /* A material's properties, and all that a scene derives from them. */
+#include "base/memory.h"
 #include "edit/editing.h"
+#include "frame/pairs.h"
 #include "frame/views.h"
 #include "physics/volume.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A pair's surface has the properties in the order of the materials' fields. */
-static double *pair_value(const struct ccp_materials *m, size_t pair, int property)
+/* Before an edit can hide it. */
+static bool note_given(struct ccp_editing *e)
 {
-	return (double *)&m->pair_surface[pair] + (property - CCP_MATERIAL_FRICTION);
+	const size_t count = ccp_rows(e->frame, CCP_PAIRS);
+	if (count == 0 || ccp_get(e->frame, CCP_PAIR_GIVEN))
+		return true;
+	int32_t *found = ccp_alloc(count, sizeof *found);
+	for (size_t pair = 0; found && pair < count; pair++)
+		found[pair] = ccp_pair_given(e->frame, pair);
+	int32_t *given = found ? ccp_add(e->frame, CCP_PAIR_GIVEN, e->err) : NULL;
+	if (given)
+		memcpy(given, found, count * sizeof *found);
+	free(found);
+	return given || CCP_FAIL_MEMORY(e->err);
 }
 
-static double by_the_rule(const double *values, struct ccp_pair pair)
+/* Returns the greatest value. */
+static double update_pairs(const struct ccp_frame *frame, int property)
 {
-	return fmin(values[pair.a], values[pair.b]);
+	const struct ccp_materials m = ccp_view_of(frame).materials;
+	double most = 0;
+	for (size_t pair = 0; pair < m.pairs; pair++) {
+		double *own = (double *)&m.pair_surface[pair] + property;
+		if (!(ccp_pair_given(frame, pair) & 1 << property))
+			*own = ccp_pair_by_rule(frame, pair, property);
+		most = fmax(most, *own);
+	}
+	return most;
 }
 
 /* The material without a name has the greatest values, so that it never decides. */
@@ -39,24 +60,18 @@ bool ccp_set_surface(struct ccp_editing *e, size_t row, int property, const char
 		return false;
 	if (field == CCP_MATERIAL_RESTITUTION && value > 1)
 		return CCP_FAIL_USAGE(e->err, "must be at most 1, not %g", value);
-	double *old =
-		ccp_get(e->frame, field) ? ccp_release(e->frame, field) : calloc(count + 1, sizeof *old);
-	double *values = old ? ccp_add(e->frame, field, e->err) : NULL;
+	if (!note_given(e))
+		return false;
+	double *values = ccp_get(e->frame, field);
 	if (!values) {
-		free(old);
-		return CCP_FAIL_MEMORY(e->err);
+		values = ccp_add(e->frame, field, e->err);
+		if (!values)
+			return false;
+		memset(values, 0, count * sizeof *values);
 	}
-	memcpy(values, old, count * sizeof *old);
 	values[row] = value;
 	double most = update_spare(e->frame, values);
-	const struct ccp_materials m = ccp_view_of(e->frame).materials;
-	for (size_t pair = 0; pair < m.pairs; pair++) {
-		double *own = pair_value(&m, pair, property);
-		if (*own == by_the_rule(old, m.paired[pair]))
-			*own = by_the_rule(values, m.paired[pair]);
-		most = fmax(most, *own);
-	}
-	free(old);
+	most = fmax(most, update_pairs(e->frame, property - CCP_MATERIAL_FRICTION));
 	if (most == 0 && field != CCP_MATERIAL_FRICTION)
 		free(ccp_release(e->frame, field));
 	return true;

@@ -69,6 +69,7 @@ enum ccp_field {
 
 	CCP_PAIR_MATERIALS, /* struct ccp_pair: rows of materials, in either order */
 	CCP_PAIR_SURFACE,   /* struct ccp_surface */
+	CCP_PAIR_GIVEN, /* int32_t: a bit for each property of the surface that overrides the rule */
 
 	CCP_WALL_ID,          /* int64_t, negative */
 	CCP_WALL_NAME,        /* int32_t row of names */
@@ -180,6 +181,7 @@ enum ccp_field {
 	CCP_FACE_CORNERS,
 	CCP_CORNER_VERTEX,
 	CCP_TRIANGLE_VERTICES,
+	CCP_TRIANGLE_SHELL,
 	CCP_TRIANGLE_NODE,
 
 	/* And frame/joints.h of these. */

@@ -153,6 +153,8 @@ static void drop_idle_columns(struct ccp_frame *frame)
 		left--;
 	if (left == 0)
 		free(ccp_release(frame, CCP_WALL_UNTIL));
+	if (!ccp_get(frame, CCP_INLET_NAME))
+		free(ccp_release(frame, CCP_TRIANGLE_SHELL));
 	if (!ccp_has_flow(frame)) {
 		free(ccp_release(frame, CCP_BODY_ENTRY_TIME));
 		free(ccp_release(frame, CCP_BODY_ENTRY_POSITION));

@@ -38,6 +38,7 @@ const struct ccp_field_info ccp_fields[] = {
 
 	[CCP_PAIR_MATERIALS] = {CCP_PAIRS, "materials", CCP_I32, 2},
 	[CCP_PAIR_SURFACE] = {CCP_PAIRS, "surface", CCP_F64, 5},
+	[CCP_PAIR_GIVEN] = {CCP_PAIRS, "given", CCP_I32, 1, .optional = true},
 
 	[CCP_WALL_ID] = {CCP_WALLS, "id", CCP_I64, 1},
 	[CCP_WALL_NAME] = {CCP_WALLS, "name", CCP_I32, 1},
@@ -148,6 +149,7 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_FACE_CORNERS] = {CCP_FACES, "corners", CCP_I32, 2},
 	[CCP_CORNER_VERTEX] = {CCP_CORNERS, "vertex", CCP_I32, 1},
 	[CCP_TRIANGLE_VERTICES] = {CCP_TRIANGLES, "vertices", CCP_I32, 3},
+	[CCP_TRIANGLE_SHELL] = {CCP_TRIANGLES, "shell", CCP_I32, 1, .optional = true},
 	[CCP_TRIANGLE_NODE] = {CCP_TRIANGLES, "", CCP_F64, 6, .optional = true, .derived = true},
 
 	[CCP_JOINT_NAME] = {CCP_JOINTS, "name", CCP_I32, 1},

@@ -92,6 +92,9 @@ struct ccp_shapes {
 	struct ccp_slice *corners; /* of each face, anticlockwise as seen from outside */
 	uint32_t *corner;          /* a vertex, counted from its hull's first */
 	struct ccp_triangle *triangle;
+	/* May be NULL. The closed surface that a triangle is in, counted in its shape from 1 by rising
+	 * volume, or 0. It is negative if inlets take the surface for a vessel. */
+	int32_t *shell;
 	struct ccp_box *triangle_node; /* derived */
 };
 

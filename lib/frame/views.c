@@ -123,6 +123,7 @@ static struct ccp_shapes shapes_over(void *const *c)
 		.corners = c[CCP_FACE_CORNERS],
 		.corner = c[CCP_CORNER_VERTEX],
 		.triangle = c[CCP_TRIANGLE_VERTICES],
+		.shell = c[CCP_TRIANGLE_SHELL],
 		.triangle_node = c[CCP_TRIANGLE_NODE],
 	};
 }

@@ -1,4 +1,5 @@
 /* The materials and pairs of a scene that is added to a frame. */
+#include "frame/pairs.h"
 #include "frame/views.h"
 #include "scene/base.h"
 
@@ -91,13 +92,14 @@ bool ccp_join_materials(struct ccp_reading *r, const struct ccp_yaml *node)
 	return listed;
 }
 
-static void put_pair(struct ccp_reading *r, struct ccp_pair pair, struct ccp_surface surface)
+static void put_pair(struct ccp_reading *r, struct ccp_material_pair entry)
 {
+	const struct ccp_pair pair = entry.materials;
 	const struct ccp_pair sorted = pair.a < pair.b ? pair : (struct ccp_pair){pair.b, pair.a};
 	size_t at = 0;
 	while (at < r->pair_count && memcmp(&r->pairs[at].materials, &sorted, sizeof sorted) != 0)
 		at++;
-	r->pairs[at] = (struct ccp_material_pair){sorted, surface};
+	r->pairs[at] = (struct ccp_material_pair){sorted, entry.surface, entry.given};
 	r->pair_count += at == r->pair_count;
 }
 
@@ -114,10 +116,11 @@ bool ccp_join_pairs(struct ccp_reading *r)
 	r->pair_count = 0;
 	for (size_t k = 0; r->pairs && k < ccp_base_rows(r, CCP_PAIRS); k++)
 		if (m.paired[k].a < named && m.paired[k].b < named)
-			put_pair(r, m.paired[k], m.pair_surface[k]);
+			put_pair(r, (struct ccp_material_pair){m.paired[k], m.pair_surface[k],
+			                                       ccp_pair_given(r->base, k)});
 	r->base_pairs = r->pair_count;
 	for (size_t k = 0; r->pairs && k < own_count; k++)
-		put_pair(r, own[k].materials, own[k].surface);
+		put_pair(r, own[k]);
 	free(own);
 	return r->pairs || CCP_FAIL_MEMORY(r->err);
 }

@@ -110,6 +110,8 @@ static bool read_pair(struct ccp_reading *r, const struct ccp_yaml *list, struct
 		                  list->items[before]->line);
 	struct ccp_material_pair *added = &r->pairs[r->pair_count++];
 	added->materials = pair;
+	for (int k = 0; keys[k + 1]; k++)
+		added->given |= (ccp_yaml_get(map, keys[k + 1]) != NULL) << k;
 	added->surface = mix(r->materials[pair.a].surface, r->materials[pair.b].surface, fmin);
 	return ccp_names_add(seen, rows, r->err) >= 0 && read_surface(r, map, &added->surface);
 }
@@ -161,13 +163,19 @@ static bool store_pairs(struct ccp_reading *r)
 {
 	if (r->spare_material_used)
 		pair_with_spare(r);
-	if (r->pair_count > 0 && !ccp_table_create(r->frame, CCP_PAIRS, r->pair_count, r->err))
+	if (r->pair_count == 0)
+		return true;
+	int32_t *given = ccp_table_create(r->frame, CCP_PAIRS, r->pair_count, r->err)
+	                     ? ccp_add(r->frame, CCP_PAIR_GIVEN, r->err)
+	                     : NULL;
+	if (!given)
 		return false;
 	struct ccp_pair *materials = ccp_get(r->frame, CCP_PAIR_MATERIALS);
 	struct ccp_surface *surface = ccp_get(r->frame, CCP_PAIR_SURFACE);
 	for (size_t i = 0; i < r->pair_count; i++) {
 		materials[i] = r->pairs[i].materials;
 		surface[i] = r->pairs[i].surface;
+		given[i] = r->pairs[i].given;
 	}
 	return true;
 }

@@ -15,6 +15,7 @@ struct ccp_material {
 struct ccp_material_pair {
 	struct ccp_pair materials;
 	struct ccp_surface surface;
+	int32_t given; /* see ccp_pair_given */
 };
 
 /* The arithmetic that something was made from. */
