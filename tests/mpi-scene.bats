@@ -191,3 +191,13 @@ says() {
 	scene 'bodies: [{file: steps.csv}]'
 	says 0 'warning: .* holds 2 steps' 3
 }
+
+@test "ranks keep a fill out of a closed mesh" {
+	shares <<-'END'
+		import meshes
+		meshes.write("block.obj", meshes.obj(meshes.box([8] * 3, [32] * 3)))
+		scene = write(spheres(0.5, 9000, **cube(40)), walls=[{"mesh": {"file": "block.obj"}}])
+		centres = shared(3, scene)["bodies"]["position"]
+		assert len(centres) == 9000 and (abs(centres - 20).max(axis=1) > 12).all()
+	END
+}

@@ -198,12 +198,11 @@ static bool number_bodies(struct ccp_reading *r, const struct ccp_entries *entri
 /* How many bodies a fill has is known only once it has been placed around the others. */
 static bool add_fills(struct ccp_reading *r, const struct ccp_entries *entries)
 {
-	bool any = false;
-	for (size_t i = 0; i < entries->count; i++)
-		any |= entries->list[i].fill != NULL;
-	if (!any)
+	if (!ccp_place_fills(r, entries))
+		return false;
+	if (r->fill_count == 0)
 		return true;
-	if (!ccp_place_fills(r, entries) || !store_bodies(r, entries))
+	if (!store_bodies(r, entries))
 		return false;
 	turn_fills(r, entries);
 	return true;

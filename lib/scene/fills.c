@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "frame/check.h"
 #include "scene/entry.h"
+#include "solid/shells.h"
 #include "space/sizes.h"
 
 #include <stdlib.h>
@@ -166,8 +167,37 @@ bool ccp_bound_fills(struct ccp_reading *r, const struct ccp_entries *entries)
 	return true;
 }
 
-bool ccp_place_fills(struct ccp_reading *r, const struct ccp_entries *entries)
+static bool warn_of_doubt(struct ccp_reading *r, const struct ccp_entry *entry)
 {
+	const struct ccp_doubt doubt = entry->fill->doubt;
+	return !doubt.any ||
+	       ccp_scene_warn(r, entry->node,
+	                      "most of this fill is within the closed mesh '%.80s', which is taken for "
+	                      "a %s: name it in 'inside' to fill just that",
+	                      r->names.texts[ccp_walls_of(r->frame).name[doubt.wall]],
+	                      doubt.is_vessel ? "vessel, with bodies outside it too" : "solid");
+}
+
+static bool number_shells(struct ccp_reading *r)
+{
+	int32_t *shell = ccp_add(r->frame, CCP_TRIANGLE_SHELL, r->err);
+	if (!shell)
+		return false;
+	const struct ccp_shapes s = ccp_view_of(r->frame).shapes;
+	for (size_t row = 0; row < ccp_rows(r->frame, CCP_SHAPES); row++) {
+		const struct ccp_slice span = s.triangles[row];
+		const struct ccp_mesh mesh = {s.vertex, s.triangle + span.first,
+		                              ccp_rows(r->frame, CCP_VERTICES), span.count};
+		if (span.count > 0 && !ccp_mesh_number_shells(&mesh, shell + span.first))
+			return CCP_FAIL_MEMORY(r->err);
+	}
+	return true;
+}
+
+static bool place_fills(struct ccp_reading *r, const struct ccp_entries *entries)
+{
+	if (r->fill_count == 0)
+		return true;
 	struct ccp_fill **fills = ccp_alloc(entries->count, sizeof(struct ccp_fill *));
 	if (!fills)
 		return CCP_FAIL_MEMORY(r->err);
@@ -175,12 +205,27 @@ bool ccp_place_fills(struct ccp_reading *r, const struct ccp_entries *entries)
 	for (size_t i = 0; i < entries->count; i++)
 		if (entries->list[i].fill)
 			fills[count++] = entries->list[i].fill;
-	const bool placed = ccp_place(r->frame, r->base, fills, count, r->peers, r->err);
+	bool placed = ccp_place(r->frame, r->base, fills, count, r->peers, r->err);
 	free(fills);
 	for (struct ccp_entry *entry = entries->list; entry < entries->list + entries->count; entry++) {
 		if (entry->fill && entry->fill->at_fault)
 			ccp_scene_locate(r, entry->node);
+		placed = placed && (!entry->fill || warn_of_doubt(r, entry));
 		entry->rows = entry->fill ? entry->fill->count : entry->rows;
 	}
 	return placed;
+}
+
+/* Only inlets need the frame to keep its shells. */
+bool ccp_place_fills(struct ccp_reading *r, const struct ccp_entries *entries)
+{
+	const bool has_inlets = ccp_rows(r->frame, CCP_INLETS) > 0;
+	if (ccp_rows(r->frame, CCP_TRIANGLES) == 0 || !(has_inlets || r->fill_count > 0))
+		return place_fills(r, entries);
+	if (!number_shells(r) || !place_fills(r, entries))
+		return false;
+	if (has_inlets)
+		return ccp_mark_vessels(r->frame, r->err);
+	free(ccp_release(r->frame, CCP_TRIANGLE_SHELL));
+	return true;
 }

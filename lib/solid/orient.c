@@ -16,10 +16,8 @@ static double signed_volume(const struct ccp_mesh *mesh)
 	const vec3 apex = ccp_mesh_corner(mesh, 0, 0);
 	double sum = 0;
 	for (size_t t = 0; t < mesh->triangles; t++)
-		sum += vec_dot(vec_sub(ccp_mesh_corner(mesh, t, 0), apex),
-		               vec_cross(vec_sub(ccp_mesh_corner(mesh, t, 1), apex),
-		                         vec_sub(ccp_mesh_corner(mesh, t, 2), apex)));
-	return sum / 6;
+		sum += ccp_mesh_cone(mesh, t, apex);
+	return sum;
 }
 
 /* By the solid angle that the mesh fills, after Van Oosterom and Strackee. */

@@ -5,9 +5,13 @@
 
 bool ccp_clear_of_walls(const struct ccp_view *v, vec3 centre, double radius)
 {
-	for (size_t wall = 0; wall < v->walls.count; wall++)
-		if (!place_clears_wall(v, wall, place_in_wall_axes(&v->walls, wall, centre), radius))
+	for (size_t wall = 0; wall < v->walls.count; wall++) {
+		const vec3 local = place_in_wall_axes(&v->walls, wall, centre);
+		if (!place_clears_wall(v, wall, local, radius) ||
+		    (v->walls.shape[wall] == CCP_SHAPED &&
+		     place_shell_around(&v->shapes, v->walls.shape_row[wall], local, 0) > 0))
 			return false;
+	}
 	return true;
 }
 

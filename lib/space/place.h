@@ -28,6 +28,12 @@ struct ccp_fill {
 	/* Every process has the first `common` balls. Of the others, `before` are on lower ranks. */
 	size_t common, before, total;
 
+	/* A closed mesh that holds most of the region but not all, and is not named. */
+	struct ccp_doubt {
+		bool any, is_vessel;
+		size_t wall;
+	} doubt;
+
 	bool at_fault;       /* set on the fill that an error is about */
 	const char *refusal; /* if that is a lack of room: the reason */
 };
@@ -35,11 +41,15 @@ struct ccp_fill {
 /* Sets the box. False if nothing closes one of its sides. */
 bool ccp_fill_bound(const struct ccp_view *v, struct ccp_fill *fill, struct ccp_error *err);
 
+/* Makes negative the numbers of the shells that the frame's inlets take for vessels. That is
+ * settled once, so a blade stays solid when it passes over an inlet. */
+bool ccp_mark_vessels(struct ccp_frame *frame, struct ccp_error *err);
+
 /* Finds the balls of fills that have their boxes, clear of the frame's walls and bodies and of one
- * another. The frame's shapes must have their trees, and its periodic sides be two diameters long.
- * `base`, unless NULL, has more bodies, whose shapes are the frame's.
- * The result depends on the frame's seed, and scales with the scene. With `peers`, each finds its
- * share, and the first two balls of a fill at least are common. */
+ * another. The frame's shapes must have their trees and shells, and its periodic sides be two
+ * diameters long. `base`, unless NULL, has more bodies, whose shapes are the frame's. The result
+ * depends on the frame's seed, and scales with the scene. With `peers`, each finds its share, and
+ * the first two balls of a fill at least are common. */
 bool ccp_place(const struct ccp_frame *frame, const struct ccp_frame *base,
                struct ccp_fill *const *fills, size_t count, const struct ccp_peers *peers,
                struct ccp_error *err);

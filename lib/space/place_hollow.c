@@ -25,10 +25,6 @@ enum { LEAST_CELLS_ALONG = 48, MOST_CELLS = 1 << 22 };
 /* In edges: no wall passes through a cell whose middle is this far from it. */
 static const double CLEAR = 0.87;
 
-/* A closed surface is a thick wall if its cavities come to this share of its own volume. A smaller
- * one is a dent in a vessel. */
-static const double LEAST_CAVITY = 0.1;
-
 /* With the nearest wall, in the world's axes. */
 static struct touch nearest_wall(const struct place_hollow *h, vec3 point, double reach)
 {
@@ -142,23 +138,24 @@ static void mark_open(struct place_map *map, uint32_t *queue)
 	}
 }
 
-/* The fewest over several rays, so that a baffle or an opening does not count. They are skewed to
- * miss the edges of regular meshes. */
+/* The fewest over several rays, so that a baffle or an opening does not count. */
 static bool is_sealed(const struct place_hollow *h, vec3 point, quat axes)
 {
 	const struct ccp_walls *walls = &h->view->walls;
 	size_t fewest = SIZE_MAX;
 	for (unsigned side = 0; side < 6; side++) {
-		const vec3 skewed =
-			vec_add_scaled(vec_of(0.0123, 0.0271, 0.0419), vec_axis(side / 2), side % 2 ? 1 : -1);
+		const vec3 skewed = place_skewed_axis(side);
 		size_t crossings = 0;
 		for (size_t i = 0; i < h->fill->inside_count; i++) {
 			const size_t wall = h->fill->inside[i];
 			if (walls->shape[wall] == CCP_SHAPED)
-				crossings += place_shape_crossings(
-					&h->view->shapes, walls->shape_row[wall],
-					place_in_wall_axes(walls, wall, point),
-					quat_rotate(quat_inverse(walls->orientation[wall]), quat_rotate(axes, skewed)));
+				crossings +=
+					place_shape_crossings(&h->view->shapes, walls->shape_row[wall],
+				                          place_in_wall_axes(walls, wall, point),
+				                          quat_rotate(quat_inverse(walls->orientation[wall]),
+				                                      quat_rotate(axes, skewed)),
+				                          0)
+						.all;
 		}
 		fewest = crossings < fewest ? crossings : fewest;
 	}
@@ -222,7 +219,7 @@ bool place_hollow_build(struct place_hollow *hollow, const struct ccp_view *v,
 	if (!add_map(hollow, turn, volumes) ||
 	    (!is_square_to_world(turn) && !add_map(hollow, (quat){.w = 1}, volumes)))
 		return false;
-	hollow->is_sealed = volumes[0] < LEAST_CAVITY * volumes[1];
+	hollow->is_sealed = volumes[0] < PLACE_LEAST_CAVITY * volumes[1];
 	hollow->is_empty = volumes[0] + volumes[1] == 0;
 	return true;
 }

@@ -3,6 +3,10 @@
 
 #include "space/place.h"
 
+/* A closed surface is a thick wall if its cavities come to this share of its own volume. A smaller
+ * one is a dent in a vessel. */
+#define PLACE_LEAST_CAVITY 0.1
+
 /* Start from zeros, and free it even if building fails. */
 struct place_hollow {
 	const struct ccp_view *view;

@@ -21,7 +21,7 @@ static bool is_mould(const struct ccp_view *v, size_t wall)
 	       v->shapes.parts[v->walls.shape_row[wall]].count > 0;
 }
 
-bool place_region_open(struct place_region *region, const struct ccp_view *v, struct ccp_fill *fill,
+static bool open_walls(struct place_region *region, const struct ccp_view *v, struct ccp_fill *fill,
                        struct ccp_error *err)
 {
 	const vec3 closed = closed_axes(v, &fill->box);
@@ -55,8 +55,15 @@ bool place_region_open(struct place_region *region, const struct ccp_view *v, st
 	                     "itself, name it alone and give it until: 0)");
 }
 
+bool place_region_open(struct place_region *region, const struct ccp_view *v, struct ccp_fill *fill,
+                       struct ccp_error *err)
+{
+	return open_walls(region, v, fill, err) && (place_solids_find(region) || CCP_FAIL_MEMORY(err));
+}
+
 void place_region_close(struct place_region *region)
 {
+	place_solids_free(&region->solids);
 	place_hollow_free(&region->hollow);
 }
 
@@ -100,6 +107,14 @@ static bool wall_holds(const struct ccp_walls *walls, size_t wall, vec3 centre)
 	if (shape == CCP_CONTAINER)
 		return zone_holds(&(struct ccp_zone){size->container.min, size->container.max}, local);
 	return is_level_with(shape, size, local, &outside) && outside < 0;
+}
+
+bool place_region_is_lined(const struct place_region *region, vec3 point)
+{
+	for (size_t i = 0; i < region->fill->inside_count; i++)
+		if (wall_holds(&region->view->walls, region->fill->inside[i], point))
+			return true;
+	return false;
 }
 
 static vec3 into_ring(const struct ccp_zone *zone, vec3 centre, double radius)
@@ -146,16 +161,15 @@ bool place_region_holds(const struct place_region *region, vec3 centre, double r
 	const struct ccp_walls *walls = &region->view->walls;
 	const double reach = radius * (1 - PLACE_ROUNDING);
 	if (!zone_ring_holds(&fill->zone, centre, reach) ||
-	    (region->is_boxed && !vec_is_zero(way_into_box(region, centre, reach))))
+	    (region->is_boxed && !vec_is_zero(way_into_box(region, centre, reach))) ||
+	    place_solids_hold(&region->solids, region->view, centre))
 		return false;
 	if (region->mould != SIZE_MAX)
 		return place_region_touch(region, region->mould,
 		                          place_in_wall_axes(walls, region->mould, centre), 0, 0)
 		           .gap > 0;
-	for (size_t i = 0; i < fill->inside_count; i++)
-		if (wall_holds(walls, fill->inside[i], centre))
-			return true;
-	return !region->is_walled || place_hollow_holds(&region->hollow, centre);
+	return !region->is_walled || place_region_is_lined(region, centre) ||
+	       place_hollow_holds(&region->hollow, centre);
 }
 
 struct touch place_region_touch(const struct place_region *region, size_t wall, vec3 local,

@@ -3,6 +3,7 @@
 
 #include "space/place_hollow.h"
 #include "space/place_shape.h"
+#include "space/place_solids.h"
 
 /* Which of a fill's sizes are one process's. Halves of the ranks interleave theirs evenly. */
 struct place_dealing {
@@ -29,6 +30,7 @@ struct place_region {
 	quat axes;            /* those of the first of its walls */
 	struct ccp_box walls; /* around them all, in those axes */
 	struct place_hollow hollow;
+	struct place_solids solids;
 	/* The fill's, or one process's part of them. */
 	struct ccp_box box;
 	size_t wanted;
@@ -42,8 +44,12 @@ void place_region_close(struct place_region *region);
 /* Keeps the spheres whole within a cell. If the largest could not fit there, it wants none. */
 void place_region_cut(struct place_region *region, struct ccp_box cell);
 
-/* For a centre in the range: whether the sphere is within the ring, and inside the walls. */
+/* For a centre in the range: whether the sphere is within the ring, inside the walls, and in no
+ * solid mesh. */
 bool place_region_holds(const struct place_region *region, vec3 centre, double radius);
+
+/* Whether a container, tube or funnel of the fill's has the point inside it. */
+bool place_region_is_lined(const struct place_region *region, vec3 point);
 
 /* The nearest centre at which the sphere is within the ring and the walls' box. */
 vec3 place_region_pull(const struct place_region *region, vec3 centre, double radius);

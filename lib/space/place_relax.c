@@ -244,7 +244,8 @@ static vec3 confined(const struct place_job *job, const struct ccp_box *pen, str
                      vec3 step)
 {
 	const struct place_region *region = job->region;
-	const bool is_box = region->fill->zone.outer_radius == 0 && region->fill->inside_count == 0;
+	const bool is_box = region->fill->zone.outer_radius == 0 && region->fill->inside_count == 0 &&
+	                    region->solids.count == 0;
 	vec3 to = penned(job, pen, vec_add(ball.centre, step), ball.reach);
 	if (is_box || place_region_holds(region, to, ball.reach))
 		return to;

@@ -2,6 +2,8 @@
 #include "base/block.h"
 #include "space/place_shape.h"
 
+#include <stdlib.h>
+
 static struct touch shallower(struct touch a, struct touch b)
 {
 	return b.gap < a.gap ? b : a;
@@ -89,20 +91,62 @@ static bool meets_triangle(const struct ccp_shapes *s, uint32_t row, vec3 from, 
 	return true;
 }
 
-static size_t count_crossings(const struct ccp_shapes *s, uint32_t begin, uint32_t end, vec3 from,
-                              vec3 along)
+struct ray {
+	const struct ccp_shapes *shapes;
+	vec3 from, along;
+	int64_t above;
+	struct place_crossings found;
+};
+
+static void note_crossing(struct ray *ray, int32_t label)
 {
-	if (end - begin <= 1)
-		return end > begin && meets_triangle(s, begin, from, along);
-	const uint32_t split = ccp_tree_split(begin, end);
-	if (!ccp_line_meets_box(&s->triangle_node[split], from, along, 0, (double)INFINITY, 0))
-		return 0;
-	return count_crossings(s, begin, split, from, along) +
-	       count_crossings(s, split, end, from, along);
+	struct place_crossings *found = &ray->found;
+	const int64_t shell = llabs(label);
+	found->all++;
+	if (shell <= ray->above || (found->count > 0 && shell > llabs(found->shell)))
+		return;
+	found->count = shell == llabs(found->shell) ? found->count + 1 : 1;
+	found->shell = label;
 }
 
-size_t place_shape_crossings(const struct ccp_shapes *shapes, int32_t row, vec3 from, vec3 along)
+static void count_crossings(struct ray *ray, uint32_t begin, uint32_t end)
+{
+	const struct ccp_shapes *s = ray->shapes;
+	if (end - begin <= 1) {
+		if (end > begin && meets_triangle(s, begin, ray->from, ray->along))
+			note_crossing(ray, s->shell ? s->shell[begin] : 0);
+		return;
+	}
+	const uint32_t split = ccp_tree_split(begin, end);
+	if (!ccp_line_meets_box(&s->triangle_node[split], ray->from, ray->along, 0, (double)INFINITY,
+	                        0))
+		return;
+	count_crossings(ray, begin, split);
+	count_crossings(ray, split, end);
+}
+
+struct place_crossings place_shape_crossings(const struct ccp_shapes *shapes, int32_t row,
+                                             vec3 from, vec3 along, int64_t above)
 {
 	const struct ccp_slice triangles = shapes->triangles[row];
-	return count_crossings(shapes, triangles.first, triangles.first + triangles.count, from, along);
+	struct ray ray = {shapes, from, along, above};
+	count_crossings(&ray, triangles.first, triangles.first + triangles.count);
+	return ray.found;
+}
+
+int32_t place_shell_around(const struct ccp_shapes *shapes, int32_t row, vec3 point, int64_t above)
+{
+	const struct ccp_slice triangles = shapes->triangles[row];
+	if (!shapes->shell || triangles.count < 4 ||
+	    !boxes_overlap(&(struct ccp_box){point, point},
+	                   &shapes->triangle_node[ccp_tree_split(triangles.first,
+	                                                         triangles.first + triangles.count)]))
+		return 0;
+	for (;;) {
+		const struct place_crossings found =
+			place_shape_crossings(shapes, row, point, place_skewed_axis(5), above);
+		if (found.count == 0 || found.count % 2)
+			return found.shell;
+		above = llabs(found.shell);
+	}
 }
