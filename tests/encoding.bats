@@ -1,6 +1,7 @@
 # Text is UTF-8, or what the user names. Nothing is guessed.
 
 load helpers
+load frames
 
 HEAD='time_step: 1e-3
 materials: {m: {density: 1000}}'
@@ -73,4 +74,20 @@ materials: {m: {density: 1000}}'
 		mesh bodies: [{mesh: {FILE}}]
 		sieve bodies: [{sizes: {sieve: {FILE}}, count: 3, fill: {min: [0, 0, 0], max: [2, 2, 2]}}]
 	END
+}
+
+@test "a stored frame whose names are not UTF-8 opens and exports, and its JSON is UTF-8" {
+	py '
+frame = spheres(2)
+frame.tables["names"]["text"] = np.array([b"k\xfcgel", b"\xc3\xa9\xed\xa0\x80\xc3", b"\xf4\x90\x80\x80", b"gl\xe4s"])
+save("in.ccp", frame)'
+	for format in csv vtkhdf lammps lammps-data xyz; do
+		ccp-export --to $format in.ccp -o out-$format
+	done
+	LC_ALL=C grep -q $'k\xfcgel' out-csv
+	ccp-run -n 1 -i in.ccp | ccp-stats --json -c walls > stats.json
+	py '
+import json
+keys = json.loads(open("stats.json", encoding="utf-8").read())
+assert r"é\xed\xa0\x80\xc3.fz" in keys and r"\xf4\x90\x80\x80.fz" in keys, keys'
 }
