@@ -30,7 +30,7 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 # gcc's OpenMP runtime is linked statically, so that lib/base/threads.c can set it up in time.
 OPENMP := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),,-l:libgomp.a)
 # Qhull is static too, so that only ccp-init carries it.
-LDLIBS := -lyaml -lqhullstatic_r -lzstd -lxxhash $(OPENMP) -ldl -lm
+LDLIBS := -lyaml -lqhullstatic_r -lz -lzstd -lxxhash $(OPENMP) -ldl -lm
 
 # A *.simd.c file is compiled once for each instruction set, and the choice is made at run time.
 # Before `make setup` there may be no compiler to ask.
@@ -95,7 +95,7 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(LDLIBS) -o $@
 
-$(BUILD)/bin/ccp-render: private LDLIBS += -lpng -lgif -lz
+$(BUILD)/bin/ccp-render: private LDLIBS += -lpng -lgif
 
 # Debian keeps HDF5 off the usual paths. This is asked only once `make setup` has run.
 HDF5_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags hdf5))

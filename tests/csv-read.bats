@@ -104,7 +104,7 @@ bad_csv() {
 	local head='x,y,z,radius'
 	bad_csv "b.csv has no header line" '1,2,3,4\n'
 	bad_csv "b.csv has no header line" ''
-	bad_csv "b.csv:2: no radius" 'x,y,z,r\n1,2,3,4\n'
+	bad_csv "b.csv:2: no radius" 'x,y,z,k\n1,2,3,4\n'
 	bad_csv "b.csv:4: column 'radius': must be positive, not -1" "title\n$head\n\n0,0,0,-1\n"
 	bad_csv "b.csv:2: column 'y': 'NaN' is not a finite number" "$head\n0,NaN,0,1\n"
 	bad_csv "b.csv:2: column 'x': '#N/A' is not" "$head\n#N/A,0,0,1\n"
@@ -114,8 +114,8 @@ bad_csv() {
 	bad_csv "b.csv:2: a quote is never closed" "$head,name\n0,0,0,1,\"a\n0,0,0,1,b\n"
 	bad_csv "b.csv:2: the comma in '1,250' may mark" "$head\n\"1,250\",0,0,1\n"
 	bad_csv "b.csv:3: column 'x': '1.250' and '0,5' on line 2" 'x;y;z;radius\n0,5;0;0;1\n1.250;0;0;1\n'
-	bad_csv "b.csv:1: column 'radius (mm)': units are not converted" 'x,y,z,radius (mm)\n0,0,0,1\n'
-	bad_csv "b.csv:1: column 'x' appears twice" "$head,X\n"
+	bad_csv "b.csv:1: column 'radius (ell)': '(ell)' is not a known unit" 'x,y,z,radius (ell)\n0,0,0,1\n'
+	bad_csv "b.csv:1: column 'x' appears twice" "$head,X\n0,0,0,1,2\n"
 	bad_csv "b.csv:1: column 'velocity' has a name that frames reserve" "$head,velocity\n"
 	bad_csv "b.csv:2: the diameter is not twice the radius" "$head,diameter\n0,0,0,1,1\n"
 	bad_csv "b.csv:2: an orientation needs all of" "$head,qz\n0,0,0,1,1\n"

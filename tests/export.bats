@@ -117,6 +117,21 @@ load frames
 	[[ $(ccp-export --table walls in.ccp | column fz | paste -sd ' ') == "0 0" ]]
 }
 
+@test "an ending that cannot be written is refused, and a name without one is CSV" {
+	py 'save("in.ccp", spheres(1))'
+	for ending in vtp PLY tsv ods parquet 3mf ccp; do
+		refused 2 "cannot write the ending .$ending" ccp-export in.ccp -o out.$ending
+	done
+	refused 2 "to compress" ccp-export in.ccp -o out.csv.gz
+	refused 2 "to compress" ccp-export in.ccp --to lammps -o out.dump.zst
+	[[ -z $(find . -name 'out.*') ]]
+	mkdir a.vtk
+	for name in a.vtk/table out.dat run.0100 mu0.5e-3 "$(mktemp -p .)"; do
+		ccp-export in.ccp -o "$name"
+		ccp-export in.ccp | cmp - "$name"
+	done
+}
+
 @test "formats and tables that this version lacks are refused by name" {
 	py 'save("in.ccp", spheres(1))'
 	refused 2 "'vtu' is not one of" ccp-export --to vtu in.ccp

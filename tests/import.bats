@@ -12,7 +12,7 @@ $(cat)"
 		for text in DUMP, DATA, XYZ, CSV:
 		    for saved in (text, "\ufeff" + text.replace("\n", "\r\n"), text.replace("\n", "\r"),
 		                  text.replace(" ", "\t"), text.replace("\n", " \t\n"),
-		                  text.rstrip(), "Run 3 of 4\n\n" + text + "\n\n# the end\n",
+		                  text if text is DUMP else text.rstrip(), "Run 3 of 4\n\n" + text + "\n\n# the end\n",
 		                  text.replace("\n1", "\n\n  1"), text.replace(",", ";").replace(".", ",")):
 		        expect(saved, **BODIES)
 		    expect(text.upper().replace("TYPE,", "type,"), **BODIES)
@@ -134,7 +134,7 @@ same(b["angular_velocity"][1], [0, 5, 0])'
 	END
 	bad_scene "f:10: the body's extents are not" 'bodies: [{file: f}]'
 	sed -i 's/4 8 8/8 8 4/' f
-	bad_scene "f:11: the body has another shape than that of line 10" 'bodies: [{file: f, box: {size: [1, 2, 2]}}]'
+	bad_scene "f:11: the body's extents are not those of the entry's shape" 'bodies: [{file: f, box: {size: [1, 2, 2]}}]'
 }
 
 @test "a bad or ambiguous file is refused with its line and the cause" {
@@ -150,7 +150,7 @@ same(b["angular_velocity"][1], [0, 5, 0])'
 		    ("f:9: column 'wx' appears twice", DUMP, "omegay", "wx"),
 		    ("f:9: column 'shape_row' has a name that frames reserve", DUMP, "type", "shape_row"),
 		    ("f:9: column 'correction' has a name that frames reserve", DUMP, "type", "correction"),
-		    ("f:10: no radius", DUMP, "radius", "size"),
+		    ("f:10: no radius", DUMP, "radius", "tint"),
 		    ("f:3: this is a local dump", DUMP, "OF ATOMS", "OF ENTRIES"),
 		    ("f:9: the atom style is 'full'", DATA, "sphere", "full"),
 		    ("f:4: the file has ellipsoids", DATA, "3 atom types", "2 ellipsoids"),

@@ -98,6 +98,16 @@ sieve_scene() {
 		ccp-init s.yaml > read.ccp
 		cmp read.ccp typed.ccp
 	done
+	sieve_scene ""
+	for head in 'Opening (mm),Passing (%)' 'size_mm,finer' 'mm sieve,passing' 'Sieve size in mm,passing' \
+		'opening,passing\nmm,%' '# opening,passing\n# [mm],[%]'; do
+		printf '%b\n0.5,0\n2,35.5\n4.75,100\n' "$head" > sand.csv
+		ccp-init s.yaml > read.ccp
+		cmp read.ccp typed.ccp
+	done
+	printf 'Size,Size (mm),Passing (g),Passing (%%)\n35,0.5,0,0\n10,2,71,35.5\n4,4.75,200,100\n' > sand.csv
+	ccp-init s.yaml > read.ccp
+	cmp read.ccp typed.ccp
 }
 
 @test "a bad sieve file is refused with its line" {
@@ -115,8 +125,10 @@ sieve_scene() {
 	bad "sand.csv:3: 95 passes the widest opening" 'opening,passing\n1,0\n2,95\n'
 	bad "sand.csv:3: the opening 1 appears twice" 'opening,passing\n1,0\n1,100\n'
 	bad "sand.csv:3: the comma in '1,180' may mark" 'opening,passing\n600,0\n"1,180",100\n'
-	sieve_scene ""
-	bad "are in mm: give the 'scale'" 'Opening (mm),passing\n1,0\n2,100\n'
+	bad "s.yaml:3: the openings in ./sand.csv are in units of 1e-06 m, which contradicts" 'Opening (µm),passing\n1,0\n2,100\n'
+	bad "which contradicts the scale" 'opening,passing\nm,%\n1,0\n2,100\n'
+	bad "sand.csv:1: '(mesh)' is not a known unit" 'Opening (mesh),passing\n1,0\n2,100\n'
+	bad "sand.csv:1: columns 'Passing A' and 'Passing B' could both" 'opening,Passing A,Passing B\n1,0,0\n2,100,100\n'
 }
 
 @test "bad sizes are refused" {

@@ -220,6 +220,8 @@ def check_xyz(arrays, frame):
                              omega="angular_velocity", heat="heat", tint="tint").items():
         if ours in bodies:
             assert_array_equal(arrays[theirs], bodies[ours], theirs)
+    assert_array_equal(arrays["masses"], bodies["mass"])
+    assert_array_equal(arrays["momenta"], bodies["mass"][:, None] * bodies["velocity"])
     assert_array_equal(arrays["orientation"], bodies["orientation"][:, [1, 2, 3, 0]])
     assert ("aspherical_shape" in arrays) == ("shape_row" in bodies)
     if "shape_row" in bodies:

@@ -5,6 +5,8 @@
 #include "formats/tables.h"
 #include "step/inputs.h"
 
+#include <stdio.h>
+
 struct request {
 	const char *format, *table;
 	bool dump_time;
@@ -12,8 +14,8 @@ struct request {
 
 static const struct ccp_option options[] = {
 	{"to", 0, CCP_OPTION_TEXT, offsetof(struct request, format), "FORMAT",
-     "csv, vtkhdf, lammps, lammps-data, xyz, fclib or mtx (default: by the ending of -o, else "
-     "csv)"},
+     "csv, vtkhdf, lammps, lammps-data, xyz, fclib or mtx (default: by the ending of -o; "
+     "without one, csv)"},
 	{"table", 0, CCP_OPTION_TEXT, offsetof(struct request, table), "NAME",
      "bodies (the default), contacts, walls or, of csv, joints; of mtx: N, r, mu, limits, gamma or "
      "u"},
@@ -42,8 +44,15 @@ static void export_table(const struct ccp_command *command, const struct ccp_io 
 {
 	struct ccp_csv_table csv = {0};
 	if (ccp_export_find_table(table, &csv.table, err) &&
-	    ccp_report_frames(command, io, report, &csv, err) && *csv.user.left_out)
-		warn_of_left_out(command->name, csv.user.left_out);
+	    ccp_report_frames(command, io, report, &csv, err)) {
+		if (*csv.user.left_out)
+			warn_of_left_out(command->name, csv.user.left_out);
+		if (csv.lost_shapes)
+			fprintf(stderr,
+			        "%s: warning: bodies that are no spheres got no radius, because the first "
+			        "frame set a header without extents\n",
+			        command->name);
+	}
 	ccp_csv_table_free(&csv);
 }
 

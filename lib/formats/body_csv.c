@@ -1,8 +1,106 @@
-/* CSV: the columns that ccp-export writes, and any of the user's own. */
+/* CSV and other plain tables: ours, a spreadsheet's, and the sphere lists of DEM-Engine, Lethe and
+ * YADE. */
 #include "formats/body_formats.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+static const char YADE_FORMAT[] = "#format ";
+static const char YADE_CELL[] = "##PERIODIC::";
+
+/* The numbers on a line, if it holds nothing else. `last` gets the last. */
+static size_t count_numbers(const char *line, char separator, double *last)
+{
+	char *copy = strndup(line, strcspn(line, "\r\n"));
+	struct ccp_csv row = {.next = copy, .separator = separator};
+	struct ccp_error ignored = {0};
+	size_t count = 0;
+	char mark = 0;
+	if (copy && ccp_csv_row(&row, &ignored))
+		row.count -= !row.cells[row.count - 1][0];
+	while (count < row.count && ccp_csv_number(row.cells[count], last, &mark))
+		count++;
+	free(row.cells);
+	free(copy);
+	return count == row.count ? count : 0;
+}
+
+/* YADE's SpherePack has no header, and -1 for a sphere in no clump. Nor has a template of LIGGGHTS.
+ */
+static bool find_bare_rows(struct ccp_body_reader *r)
+{
+	const bool has_cell = strncmp(r->csv.next, YADE_CELL, strlen(YADE_CELL)) == 0;
+	char *line = r->csv.next;
+	while (*line && strchr("#\r\n", line[strspn(line, " \t")]))
+		line = ccp_line_after(line);
+	for (const char *separator = " ,;"; *separator; separator++) {
+		double last = 0;
+		const size_t count = count_numbers(line, *separator, &last);
+		if ((count == 4 && (has_cell || r->is_template)) ||
+		    (count == 5 && (has_cell || last == -1))) {
+			r->implied_header = count == 4 ? "x_y_z_r" : "x_y_z_r_clumpId";
+			r->csv.separator = *separator;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool ccp_body_csv_find(struct ccp_body_reader *r)
+{
+	char *first = r->csv.next + strspn(r->csv.next, " \t\r\n");
+	if (strncasecmp(first, YADE_FORMAT, strlen(YADE_FORMAT)) != 0)
+		return ccp_body_header_find(&r->csv) || find_bare_rows(r);
+	/* YADE names further attributes on a line of their own, if at all. */
+	const char *names = first + strlen(YADE_FORMAT);
+	const bool has_more = strncasecmp(names, "x_y_z_r_attrs", strlen("x_y_z_r_attrs")) == 0;
+	if (!has_more || !ccp_body_header_find(&r->csv))
+		r->implied_header = names;
+	return true;
+}
+
+static bool add_implied_columns(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	for (const char *next = r->implied_header;; next++) {
+		char name[CCP_NAME_SIZE];
+		const size_t length = strcspn(next, "_ \t\r\n");
+		snprintf(name, sizeof name, "%.*s", (int)(length < sizeof name ? length : sizeof name),
+		         next);
+		if (!ccp_body_header_add(&r->table, strcasecmp(name, "matId") == 0 ? "type" : name,
+		                         CCP_CSV_OTHER, err))
+			return false;
+		next += length;
+		if (*next != '_')
+			return true;
+	}
+}
+
+static bool add_named_columns(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	if (!ccp_csv_row(&r->csv, err))
+		return false;
+	ccp_csv_join_units(&r->csv);
+	size_t width = r->csv.count;
+	while (width > 1 && !r->csv.cells[width - 1][0])
+		width--;
+	for (size_t at = 0; at < width; at++)
+		if (!ccp_body_header_add(&r->table, ccp_csv_text(r->csv.cells[at]), CCP_CSV_OTHER, err))
+			return false;
+	return true;
+}
+
+static bool read_header(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	const struct ccp_body_table *table = &r->table;
+	const bool added = r->implied_header ? add_implied_columns(r, err) : add_named_columns(r, err);
+	r->header_line = r->csv.line;
+	if (!added || !ccp_body_header_finish(&r->table, CCP_IN_CSV, err))
+		return false;
+	return (table->place[CCP_CSV_X] && table->place[CCP_CSV_Y] && table->place[CCP_CSV_Z]) ||
+	       CCP_FAIL(err, "the header does not name the columns x, y and z");
+}
 
 /* A whole row may also start with the name "#3", or with a spreadsheet's error such as #N/A. */
 static bool is_comment(const struct ccp_body_reader *r)
@@ -10,15 +108,51 @@ static bool is_comment(const struct ccp_body_reader *r)
 	const char *first = r->csv.cells[0];
 	if (first[0] != '#')
 		return false;
-	return r->csv.count < r->table.width ||
+	return r->implied_header || r->csv.count < r->table.width ||
 	       (r->table.columns[0].meaning < CCP_CSV_ID && strchr(" +-.0123456789", first[1]));
 }
 
-static bool next_row(struct ccp_body_reader *r, struct ccp_error *err)
+static bool read_units(struct ccp_body_reader *r, struct ccp_error *err)
 {
-	while (ccp_csv_row(&r->csv, err))
-		if (!is_comment(r) && !ccp_body_header_repeats(&r->table, &r->csv))
+	const struct ccp_csv *csv = &r->csv;
+	const size_t count = csv->count - !csv->cells[csv->count - 1][0];
+	if (csv->separator == ' ' && count != r->table.width)
+		return CCP_FAIL(err,
+		                "the row has %zu units but the header has %zu columns: write - for none",
+		                count, r->table.width);
+	for (size_t at = 0; at < r->table.width && at < count; at++) {
+		const char *unit = ccp_csv_text(csv->cells[at]);
+		if (strcmp(unit, "-") != 0 && !ccp_body_header_set_unit(&r->table.columns[at], unit, err))
+			return false;
+	}
+	return true;
+}
+
+static bool read_cell_sides(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	double v[3];
+	for (size_t axis = 0; axis < 3; axis++)
+		if (!ccp_body_real_read(r, CCP_CSV_X, axis + 1 < r->csv.count ? r->csv.cells[axis + 1] : "",
+		                        &v[axis], err))
+			return false;
+	r->table.box = (struct ccp_file_box){
+		true, 7, .edges = {{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}}, .line = r->csv.line};
+	return true;
+}
+
+/* `after_header`: a row of units may come next. */
+static bool next_row(struct ccp_body_reader *r, bool after_header, struct ccp_error *err)
+{
+	while (err->status == CCP_OK && ccp_csv_row(&r->csv, err)) {
+		if (r->csv.cells[0][0] == '#' && strcmp(r->csv.cells[0], YADE_CELL) == 0)
+			read_cell_sides(r, err);
+		else if (after_header && ccp_csv_take_units(&r->csv, r->table.place[CCP_CSV_X] - 1))
+			read_units(r, err);
+		else if (ccp_body_header_repeats(&r->table, &r->csv))
+			after_header = true;
+		else if (!is_comment(r))
 			return true;
+	}
 	return false;
 }
 
@@ -29,16 +163,28 @@ static double change_of(const struct ccp_body_table *table, enum ccp_body_column
 	return isnan(change) ? 0 : change;
 }
 
-/* A column of times or steps could as well be something that each body has of its own. */
-static bool starts_frame(const struct ccp_body_table *table, struct ccp_error *err)
+/* Where ids just count on, the times are each body's own. */
+static bool has_new_id(const struct ccp_body_table *table)
 {
+	for (size_t row = 0; table->place[CCP_CSV_ID] && row + 1 < table->rows; row++)
+		if (ccp_body_cell(table, row, CCP_CSV_ID)->id >=
+		    ccp_body_cell(table, table->rows - 1, CCP_CSV_ID)->id)
+			return false;
+	return table->place[CCP_CSV_ID];
+}
+
+static bool starts_frame(const struct ccp_body_reader *r, struct ccp_error *err)
+{
+	const struct ccp_body_table *table = &r->table;
 	const double steps = change_of(table, CCP_CSV_STEP);
-	if (steps > 0 && table->place[CCP_CSV_ID])
+	const double seconds = change_of(table, CCP_CSV_TIME);
+	if (steps > 0 ||
+	    (seconds > 0 && !table->place[CCP_CSV_STEP] && (r->frames > 0 || !has_new_id(table))))
 		return true;
-	if (steps != 0 || change_of(table, CCP_CSV_TIME) != 0)
+	if (steps != 0 || seconds != 0)
 		ccp_error_set(err, CCP_FAILED,
-		              "the %s changes, but several frames need a column id and a rising step "
-		              "(rename the column to keep it as your own)",
+		              "the %s changes, but not as from one frame to the next: sort the rows by it, "
+		              "or rename the column to keep it as your own",
 		              steps != 0 ? "step" : "time");
 	return false;
 }
@@ -47,21 +193,23 @@ bool ccp_body_csv_read(struct ccp_body_reader *r, struct ccp_error *err)
 {
 	struct ccp_body_table *table = &r->table;
 	if (r->frames == 0) {
-		if (!ccp_csv_row(&r->csv, err) || !ccp_body_header_read(table, &r->csv, err))
+		if (!read_header(r, err))
 			return false;
-		r->more = next_row(r, err);
+		r->more = next_row(r, !r->implied_header, err);
+		if (r->more && r->implied_header &&
+		    strcasecmp(table->columns[table->width - 1].name, "attrs") == 0)
+			return CCP_FAIL(err, "the attributes have no names: put a line such as '# x y z r vx "
+			                     "vy vz' above the rows");
 	}
 	/* The row that starts the next frame stays in `csv`, to be read again. */
 	while (r->more && ccp_body_row_read(r, err)) {
-		if (starts_frame(table, err)) {
+		if (starts_frame(r, err)) {
 			table->rows--;
 			break;
 		}
-		r->more = err->status == CCP_OK && next_row(r, err);
+		r->more = next_row(r, false, err);
 	}
-	if (err->status != CCP_OK || table->rows == 0)
-		return err->status == CCP_OK;
-	table->step = (int64_t)fmax(ccp_body_real(table, 0, CCP_CSV_STEP), 0);
-	table->time = ccp_body_real(table, 0, CCP_CSV_TIME);
-	return true;
+	if (table->rows > 0 && table->place[CCP_CSV_STEP] && err->status == CCP_OK)
+		table->step = (int64_t)fmax(ccp_body_real(table, 0, CCP_CSV_STEP), 0);
+	return err->status == CCP_OK;
 }

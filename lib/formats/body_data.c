@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "formats/body_formats.h"
+#include "physics/sphere.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -116,14 +117,11 @@ static bool add_columns(struct ccp_body_table *table, size_t words, struct ccp_e
 	static const char *const names[FLAGGED] = {"id", "type", "diameter", "density", "x",
 	                                           "y",  "z",    "ix",       "iy",      "iz"};
 	static const char *const rates[RATES] = {"vx", "vy", "vz", "wx", "wy", "wz"};
-	for (size_t at = 0; at < words; at++)
-		if (!(at == 3 ? ccp_body_header_add(table, names[at], CCP_CSV_MASS, err)
-		              : ccp_body_header_add_named(table, names[at], err)))
+	for (size_t at = 0; at < words + RATES; at++)
+		if (!ccp_body_header_add(table, at < words ? names[at] : rates[at - words],
+		                         at == 3 ? CCP_CSV_MASS : CCP_CSV_OTHER, err))
 			return false;
-	for (size_t at = 0; at < RATES; at++)
-		if (!ccp_body_header_add_named(table, rates[at], err))
-			return false;
-	return true;
+	return ccp_body_header_finish(table, CCP_IN_DUMP, err);
 }
 
 static bool read_atom(struct ccp_body_reader *r, struct ccp_error *err)
@@ -190,6 +188,22 @@ static bool read_rows(struct ccp_body_reader *r, struct data *data, ccp_body_for
 	return true;
 }
 
+/* The column of masses holds densities, except where a body has no size. */
+static bool weigh(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	struct ccp_body_table *table = &r->table;
+	for (size_t row = 0; row < table->rows; row++) {
+		const double radius = ccp_body_radius(table, row);
+		double *mass = &table->cells[row * table->width + table->place[CCP_CSV_MASS] - 1].real;
+		*mass *= radius > 0 ? sphere_volume(radius) : 1;
+		if (!isnormal(*mass)) {
+			r->csv.line = table->lines[row];
+			return CCP_FAIL(err, "column 'density' is out of range");
+		}
+	}
+	return true;
+}
+
 static bool read_atoms(struct ccp_body_reader *r, struct data *data, struct ccp_error *err)
 {
 	const char *style = data->remark;
@@ -201,10 +215,8 @@ static bool read_atoms(struct ccp_body_reader *r, struct data *data, struct ccp_
 	if (data->atoms < 0)
 		return CCP_FAIL(err, "the header does not give the number of atoms");
 	data->has_atoms = true;
-	if (!read_rows(r, data, read_atom, err))
-		return false;
-	ccp_body_weigh(&r->table);
-	return ccp_body_table_sort(&r->table, err);
+	return read_rows(r, data, read_atom, err) && weigh(r, err) &&
+	       ccp_body_table_sort(&r->table, err);
 }
 
 /* Sets `skip` for a section that says nothing of the bodies. */
@@ -233,6 +245,7 @@ bool ccp_body_data_read(struct ccp_body_reader *r, struct ccp_error *err)
 {
 	struct data data = {.atoms = -1};
 	bool skip = false;
+	const bool by_program = strncmp(r->csv.next, "LAMMPS data file ", 17) == 0;
 	if (!skip_title(r, err))
 		return false;
 	while (err->status == CCP_OK && next_words(r, &data, err)) {
@@ -244,7 +257,7 @@ bool ccp_body_data_read(struct ccp_body_reader *r, struct ccp_error *err)
 		else if (!skip)
 			read_header_line(r, &data, err);
 	}
-	if (err->status != CCP_OK)
+	if (err->status != CCP_OK || (by_program && !ccp_body_check_end(r, err)))
 		return false;
 	if (!data.has_atoms && data.atoms != 0)
 		return CCP_FAIL(err, "the file ends before its section Atoms");

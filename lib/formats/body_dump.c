@@ -5,33 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-static const struct {
-	const char *name;
-	enum ccp_body_column meaning;
-} aliases[] = {
-	{"omegax", CCP_CSV_WX},
-	{"omegay", CCP_CSV_WY},
-	{"omegaz", CCP_CSV_WZ},
-	{"quatw", CCP_CSV_QW},
-	{"quati", CCP_CSV_QX},
-	{"quatj", CCP_CSV_QY},
-	{"quatk", CCP_CSV_QZ},
-	{"quat1", CCP_CSV_QW},
-	{"quat2", CCP_CSV_QX},
-	{"quat3", CCP_CSV_QY},
-	{"quat4", CCP_CSV_QZ},
-	{"c_shape[1]", CCP_CSV_EXTENT_X},
-	{"c_shape[2]", CCP_CSV_EXTENT_Y},
-	{"c_shape[3]", CCP_CSV_EXTENT_Z},
-};
-
 /* In order of preference. The odd ones are shares of the box's edges. */
 static const char *const positions[][3] = {
 	{"x", "y", "z"}, {"xs", "ys", "zs"}, {"xu", "yu", "zu"}, {"xsu", "ysu", "zsu"}};
 
 struct layout {
 	size_t position[3]; /* each axis's row of `positions` */
-	bool by_density;
 };
 
 static bool has_heading(const struct ccp_body_reader *r, const char *name)
@@ -48,12 +27,7 @@ static bool add_column(struct ccp_body_table *table, const char *name, const str
 	for (enum ccp_body_column axis = CCP_CSV_X; axis <= CCP_CSV_Z; axis++)
 		if (strcasecmp(name, positions[layout->position[axis]][axis]) == 0)
 			return ccp_body_header_add(table, name, axis, err);
-	for (size_t i = 0; i < CCP_COUNT(aliases); i++)
-		if (strcasecmp(name, aliases[i].name) == 0)
-			return ccp_body_header_add(table, name, aliases[i].meaning, err);
-	if (layout->by_density && strcasecmp(name, "density") == 0)
-		return ccp_body_header_add(table, name, CCP_CSV_MASS, err);
-	return ccp_body_header_add_foreign(table, name, err);
+	return ccp_body_header_add(table, name, CCP_CSV_OTHER, err);
 }
 
 static bool read_headings(struct ccp_body_reader *r, struct layout *layout, struct ccp_error *err)
@@ -69,13 +43,14 @@ static bool read_headings(struct ccp_body_reader *r, struct layout *layout, stru
 	}
 	if (layout->position[0] % 2 && !r->table.box.given)
 		return CCP_FAIL(err, "scaled coordinates need ITEM: BOX BOUNDS");
-	layout->by_density = has_heading(r, "density") && !has_heading(r, "mass") &&
-	                     (has_heading(r, "radius") || has_heading(r, "diameter"));
+	/* LAMMPS once did as LIGGGHTS does, and ended this line with a blank. */
+	r->table.may_be_liggghts = r->blank_ended;
+	r->header_line = r->csv.line;
 	ccp_body_header_clear(&r->table);
 	for (size_t at = 2; at < r->csv.count; at++)
 		if (!add_column(&r->table, r->csv.cells[at], layout, err))
 			return false;
-	return true;
+	return ccp_body_header_finish(&r->table, CCP_IN_DUMP, err);
 }
 
 static void unscale(struct ccp_body_table *table)
@@ -98,12 +73,11 @@ static bool read_atoms(struct ccp_body_reader *r, int64_t count, struct ccp_erro
 	struct layout layout = {0};
 	if (count < 0)
 		return CCP_FAIL(err, "ITEM: NUMBER OF ATOMS must come before the atoms");
-	if (!read_headings(r, &layout, err) || !ccp_body_rows_read(r, count, err))
+	if (!ccp_body_check_end(r, err) || !read_headings(r, &layout, err) ||
+	    !ccp_body_rows_read(r, count, err) || !ccp_body_check_end(r, err))
 		return false;
 	if (layout.position[0] % 2)
 		unscale(&r->table);
-	if (layout.by_density)
-		ccp_body_weigh(&r->table);
 	r->more = ccp_body_text_remains(r);
 	return true;
 }

@@ -8,6 +8,9 @@
 typedef bool ccp_body_format_reader(struct ccp_body_reader *r, struct ccp_error *err);
 ccp_body_format_reader ccp_body_csv_read, ccp_body_dump_read, ccp_body_data_read, ccp_body_xyz_read;
 
+/* body_csv.c: moves `csv` to the header of a table, or to its first row if it needs none. */
+bool ccp_body_csv_find(struct ccp_body_reader *r);
+
 /* body_rows.c: the cells of `csv` become a row, and after the last the users' columns get types. */
 bool ccp_body_row_read(struct ccp_body_reader *r, struct ccp_error *err);
 bool ccp_body_rows_finish(struct ccp_body_reader *r, struct ccp_error *err);
@@ -32,12 +35,12 @@ bool ccp_body_says(const struct ccp_body_reader *r, size_t first, const char *ph
 bool ccp_body_reals(struct ccp_body_reader *r, size_t count, double *values, struct ccp_error *err);
 bool ccp_body_count(const char *word, int64_t *count, struct ccp_error *err);
 
+/* For a file that a program wrote, and so ended with a line break: its last number may be cut. */
+bool ccp_body_check_end(const struct ccp_body_reader *r, struct ccp_error *err);
+
 /* Reads that many lines as rows. */
 bool ccp_body_rows_read(struct ccp_body_reader *r, int64_t count, struct ccp_error *err);
 
 /* body_units.c. The first notes the style that the file names. */
 bool ccp_body_units_set(struct ccp_body_reader *r, const char *style, struct ccp_error *err);
 bool ccp_body_units_convert(struct ccp_body_reader *r, struct ccp_error *err);
-
-/* The column of masses holds densities, except where a body has no size. */
-void ccp_body_weigh(struct ccp_body_table *table);

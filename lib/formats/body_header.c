@@ -2,55 +2,33 @@
 
 #include "frame/frame.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_TITLE_LINES = 1000, MOST_COLUMNS = 1024 };
 
-static const struct {
-	const char *name, *unit;
-} known[CCP_CSV_OTHER] = {
-	{"x", "m"},        {"y", "m"},      {"z", "m"},      {"qw", "-"},       {"qx", "-"},
-	{"qy", "-"},       {"qz", "-"},     {"vx", "m/s"},   {"vy", "m/s"},     {"vz", "m/s"},
-	{"wx", "rad/s"},   {"wy", "rad/s"}, {"wz", "rad/s"}, {"mass", "kg"},    {"radius", "m"},
-	{"diameter", "m"}, {"shapex", "m"}, {"shapey", "m"}, {"shapez", "m"},   {"step", "-"},
-	{"time", "s"},     {"id", "-"},     {"name", "-"},   {"material", "-"},
-};
-
-/* What follows the name in a heading such as "radius (m)". */
-static const char *after_name(const char *heading, enum ccp_body_column meaning)
-{
-	heading += strspn(heading, " ") + strlen(known[meaning].name);
-	return heading + strspn(heading, " ");
-}
-
-static enum ccp_body_column meaning_of(const char *heading)
-{
-	const char *name = heading + strspn(heading, " ");
-	enum ccp_body_column meaning = 0;
-	for (; meaning < CCP_CSV_OTHER; meaning++) {
-		if (strncasecmp(name, known[meaning].name, strlen(known[meaning].name)) != 0)
-			continue;
-		/* A digit in brackets is an index into a user's vector, not a unit. */
-		const char *rest = after_name(heading, meaning);
-		if (!rest[0] || (strchr("([", rest[0]) && !strchr("0123456789", rest[1])))
-			break;
-	}
-	return meaning;
-}
-
 static bool names_position(const char *line, size_t length, char separator)
 {
 	char *copy = strndup(line, length);
 	struct ccp_csv trial = {.next = copy, .separator = separator};
+	struct ccp_body_table table = {0};
 	struct ccp_error ignored = {0};
-	bool seen[CCP_CSV_OTHER + 1] = {0};
-	if (copy && ccp_csv_row(&trial, &ignored))
-		for (size_t i = 0; i < trial.count; i++)
-			seen[meaning_of(trial.cells[i])] = true;
+	unsigned seen = 0;
+	double number = 0;
+	char mark = 0;
+	if (copy && ccp_csv_row(&trial, &ignored) && trial.count >= 3 &&
+	    !ccp_csv_number(trial.cells[1], &number, &mark)) {
+		for (size_t at = 0; at < trial.count; at++)
+			ccp_body_header_add(&table, trial.cells[at], CCP_CSV_OTHER, &ignored);
+		ccp_headings_interpret(table.columns, table.width);
+	}
+	for (size_t at = 0; at < table.width; at++)
+		seen |= table.columns[at].meaning <= CCP_CSV_Z ? 1U << table.columns[at].meaning : 0;
+	free(table.columns);
 	free(trial.cells);
 	free(copy);
-	return seen[CCP_CSV_X] && seen[CCP_CSV_Y] && seen[CCP_CSV_Z];
+	return seen == 7;
 }
 
 static bool find_with(struct ccp_csv *csv, const char *separators)
@@ -66,9 +44,7 @@ static bool find_with(struct ccp_csv *csv, const char *separators)
 				return true;
 			}
 		}
-		line += length;
-		line += *line == '\r';
-		line += *line == '\n';
+		line = ccp_line_after(line);
 	}
 	return false;
 }
@@ -77,30 +53,6 @@ bool ccp_body_header_find(struct ccp_csv *csv)
 {
 	/* Spaces come last, since a title may well speak of "x y z". */
 	return find_with(csv, ",;\t|") || find_with(csv, " ");
-}
-
-static bool check_unit(const struct ccp_csv_column *column, struct ccp_error *err)
-{
-	const char *given = after_name(column->name, column->meaning);
-	const char *unit = known[column->meaning].unit;
-	const size_t length = strlen(unit);
-	if (!*given || (strncasecmp(given + 1, unit, length) == 0 && strspn(given + 1 + length, ")]")))
-		return true;
-	return CCP_FAIL(err, "column '%s': units are not converted, so give %s (%s)", column->name,
-	                known[column->meaning].name, unit);
-}
-
-static bool check_own_column(const struct ccp_body_table *table, size_t at, struct ccp_error *err)
-{
-	const char *name = table->columns[at].name;
-	if (!name[0])
-		return true;
-	if (ccp_column_is_known(CCP_BODIES, name))
-		return CCP_FAIL(err, "column '%s' has a name that frames reserve: rename it", name);
-	for (size_t before = 0; before < at; before++)
-		if (strcmp(table->columns[before].name, name) == 0)
-			return CCP_FAIL(err, "column '%s' appears twice", name);
-	return true;
 }
 
 void ccp_body_header_clear(struct ccp_body_table *table)
@@ -122,44 +74,101 @@ bool ccp_body_header_add(struct ccp_body_table *table, const char *name,
 	if (!columns)
 		return CCP_FAIL_MEMORY(err);
 	table->columns = columns;
-	const size_t at = table->width++;
-	table->columns[at] = (struct ccp_csv_column){.meaning = meaning};
-	memcpy(table->columns[at].name, name, strlen(name) + 1);
-	if (meaning == CCP_CSV_OTHER)
-		return check_own_column(table, at, err);
-	if (table->place[meaning])
-		return CCP_FAIL(err, "column '%s' appears twice", known[meaning].name);
-	table->place[meaning] = at + 1;
+	columns[table->width] = (struct ccp_csv_column){.meaning = meaning};
+	memcpy(columns[table->width++].name, name, strlen(name) + 1);
 	return true;
 }
 
-bool ccp_body_header_add_named(struct ccp_body_table *table, const char *heading,
-                               struct ccp_error *err)
+bool ccp_body_header_set_unit(struct ccp_csv_column *column, const char *unit,
+                              struct ccp_error *err)
 {
-	const enum ccp_body_column meaning = meaning_of(heading);
-	return ccp_body_header_add(table, ccp_csv_text(heading), meaning, err) &&
-	       (meaning == CCP_CSV_OTHER || check_unit(&table->columns[table->width - 1], err));
+	struct ccp_unit given;
+	if (column->meaning >= CCP_CSV_ID || !unit[0])
+		return true;
+	if (!ccp_unit_read(unit, &given) ||
+	    !ccp_units_are_alike(given, ccp_dimension_of(column->meaning)))
+		return CCP_FAIL(err, "column '%s': '%.40s' is not a known unit of %s, such as %s",
+		                column->name, unit, ccp_heading_of(column->meaning, CCP_IN_CSV),
+		                ccp_si_unit_of(column->meaning));
+	if (column->factor && !ccp_factors_agree(column->factor, given.factor))
+		return CCP_FAIL(err, "column '%s' already has another unit than '%.40s'", column->name,
+		                unit);
+	column->factor = given.factor;
+	return true;
 }
 
-bool ccp_body_header_add_foreign(struct ccp_body_table *table, const char *heading,
-                                 struct ccp_error *err)
+static bool finish_column(struct ccp_body_table *table, size_t at, struct ccp_error *err)
 {
-	const enum ccp_body_column meaning = meaning_of(heading);
-	if (meaning == CCP_CSV_STEP || meaning == CCP_CSV_TIME)
-		return ccp_body_header_add(table, heading, CCP_CSV_OTHER, err);
-	return ccp_body_header_add_named(table, strcasecmp(heading, "type") == 0 ? "type" : heading,
-	                                 err);
+	struct ccp_csv_column *column = &table->columns[at];
+	if (column->meaning == CCP_CSV_OTHER && ccp_column_is_known(CCP_BODIES, column->name))
+		return CCP_FAIL(err, "column '%s' has a name that frames reserve: rename it", column->name);
+	if (column->meaning == CCP_CSV_OTHER)
+		return !column->advice ||
+		       CCP_FAIL(
+				   err,
+				   "column '%s' cannot be used, since %s (or rename it, to keep it as your own)",
+				   column->name, column->advice);
+	if (!table->place[column->meaning])
+		table->place[column->meaning] = at + 1;
+	return !column->unit_at ||
+	       ccp_body_header_set_unit(column, column->name + column->unit_at, err);
 }
 
-bool ccp_body_header_read(struct ccp_body_table *table, const struct ccp_csv *csv,
-                          struct ccp_error *err)
+bool ccp_body_header_finish(struct ccp_body_table *table, enum ccp_dialect dialect,
+                            struct ccp_error *err)
 {
-	size_t width = csv->count;
-	while (width > 1 && !csv->cells[width - 1][0])
-		width--;
-	for (size_t at = 0; at < width; at++)
-		if (!ccp_body_header_add_named(table, csv->cells[at], err))
+	if (!ccp_headings_interpret(table->columns, table->width))
+		return CCP_FAIL_MEMORY(err);
+	for (size_t at = 0; at < table->width; at++) {
+		struct ccp_csv_column *column = &table->columns[at];
+		if (dialect != CCP_IN_CSV) {
+			if (column->meaning == CCP_CSV_STEP || column->meaning == CCP_CSV_TIME)
+				column->meaning = CCP_CSV_OTHER;
+			if (strcasecmp(column->name, "type") == 0)
+				strcpy(column->name, "type");
+		}
+		if (!finish_column(table, at, err))
 			return false;
+	}
+	return true;
+}
+
+/* The first column that has the same meaning, or the same name if it is the user's. */
+static size_t first_twin(const struct ccp_body_table *table, size_t at)
+{
+	const struct ccp_csv_column *column = &table->columns[at];
+	if (column->meaning != CCP_CSV_OTHER)
+		return table->place[column->meaning] - 1;
+	size_t first = 0;
+	while (strcmp(table->columns[first].name, column->name) != 0)
+		first++;
+	return column->name[0] && table->columns[first].meaning == CCP_CSV_OTHER ? first : at;
+}
+
+static bool cells_agree(enum ccp_body_column meaning, union ccp_cell a, union ccp_cell b)
+{
+	if (meaning < CCP_CSV_ID)
+		return (isnan(a.real) && isnan(b.real)) || fabs(a.real - b.real) <= 1e-6 * fabs(a.real);
+	return meaning < CCP_CSV_NAME ? a.id == b.id : strcmp(a.text, b.text) == 0;
+}
+
+bool ccp_body_header_check_twins(struct ccp_body_table *table, struct ccp_error *err)
+{
+	for (size_t at = 0; at < table->width; at++) {
+		const struct ccp_csv_column *column = &table->columns[at];
+		const size_t first = first_twin(table, at);
+		for (size_t row = 0; first != at && row < table->rows; row++) {
+			const union ccp_cell *cells = &table->cells[row * table->width];
+			if (!cells_agree(column->meaning, cells[first], cells[at]))
+				return CCP_FAIL(
+					err,
+					"column '%s' appears twice, as '%s' and '%s', which differ on line %zu: rename "
+					"or delete one",
+					column->meaning == CCP_CSV_OTHER ? column->name
+													 : ccp_heading_of(column->meaning, CCP_IN_CSV),
+					table->columns[first].name, column->name, table->lines[row]);
+		}
+	}
 	return true;
 }
 

@@ -27,8 +27,8 @@ bool ccp_body_split(struct ccp_body_reader *r, char *line, struct ccp_error *err
 		memset(gap, ' ', 2);
 	ccp_csv_row(&words, err);
 	/* Blanks at the end of the line leave an empty word, which began where the line ends. */
-	if (words.count > 0 && words.cells[words.count - 1] == words.next)
-		words.count--;
+	r->blank_ended = words.count > 0 && words.cells[words.count - 1] == words.next;
+	words.count -= r->blank_ended;
 	csv->cells = words.cells;
 	csv->capacity = words.capacity;
 	csv->count = words.count;
@@ -55,6 +55,13 @@ bool ccp_body_text_remains(const struct ccp_body_reader *r)
 		if (*next != '#')
 			return *next != '\0';
 	}
+}
+
+bool ccp_body_check_end(const struct ccp_body_reader *r, struct ccp_error *err)
+{
+	return !r->unterminated || *r->csv.next ||
+	       CCP_FAIL(err, "the file is cut short within this line (if it is whole, end it with a "
+	                     "line break)");
 }
 
 bool ccp_body_says(const struct ccp_body_reader *r, size_t first, const char *phrase)

@@ -1,4 +1,5 @@
 #include "formats/body_formats.h"
+#include "formats/gzip.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,13 +12,6 @@ static const char *after_count(const char *line)
 {
 	const size_t digits = strspn(line, "0123456789");
 	return digits ? line + digits + strspn(line + digits, " \t") : NULL;
-}
-
-static char *line_after(char *line)
-{
-	line += strcspn(line, "\r\n");
-	line += *line == '\r';
-	return line + (*line == '\n');
 }
 
 static bool line_holds(const char *line, const char *word)
@@ -42,8 +36,8 @@ static bool starts_dump(char *line)
 
 static bool starts_extended_xyz(char *line)
 {
-	return is_count(line) &&
-	       (line_holds(line_after(line), "Properties") || line_holds(line_after(line), "Lattice"));
+	return is_count(line) && (line_holds(ccp_line_after(line), "Properties") ||
+	                          line_holds(ccp_line_after(line), "Lattice"));
 }
 
 static bool is_of_data(char *line)
@@ -62,7 +56,7 @@ static bool find_line(struct ccp_csv *csv, bool (*test)(char *line))
 			csv->next_line = number;
 			return true;
 		}
-		line = line_after(line);
+		line = ccp_line_after(line);
 	}
 	return false;
 }
@@ -80,8 +74,19 @@ static bool recognise(struct ccp_body_reader *r, enum ccp_body_format format)
 	case CCP_FROM_XYZ:
 		return find_line(&r->csv, starts_extended_xyz);
 	default:
-		return ccp_body_header_find(&r->csv);
+		return ccp_body_csv_find(r);
 	}
+}
+
+static char *read_text(struct ccp_source *source, struct ccp_encoding encoding,
+                       struct ccp_error *err)
+{
+	struct ccp_source plain;
+	if (!ccp_source_wait(source, err) || !ccp_is_gzip(source))
+		return ccp_text_read(source, encoding, err);
+	char *text = ccp_gunzip_open(&plain, source, err) ? ccp_text_read(&plain, encoding, err) : NULL;
+	ccp_source_close(&plain);
+	return text;
 }
 
 bool ccp_body_reader_open(struct ccp_body_reader *r, struct ccp_source *source,
@@ -91,9 +96,11 @@ bool ccp_body_reader_open(struct ccp_body_reader *r, struct ccp_source *source,
 	r->name = source->name;
 	r->units_forced = units >= 0;
 	r->units = r->units_forced ? units : 0;
-	r->text = ccp_text_read(source, encoding, err);
+	r->text = read_text(source, encoding, err);
 	if (!r->text)
 		return false;
+	const size_t size = strlen(r->text);
+	r->unterminated = size > 0 && !strchr(" \t\r\n\x1a", r->text[size - 1]);
 	r->csv = (struct ccp_csv){.next = r->text, .line = 1, .next_line = 1, .separator = ' '};
 	/* The reader of a format that was asked for can best say what the file lacks. */
 	if (format >= 0)
@@ -130,6 +137,25 @@ static bool renumber(struct ccp_body_reader *r, struct ccp_error *err)
 	return true;
 }
 
+/* Of columns that say one thing twice. */
+static bool check_columns(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	struct ccp_body_table *table = &r->table;
+	if (!ccp_body_header_check_twins(table, err)) {
+		r->csv.line = r->header_line;
+		return false;
+	}
+	for (size_t row = 0; table->place[CCP_CSV_DIAMETER] && row < table->rows; row++) {
+		if (!ccp_printed_alike(2 * ccp_body_real(table, row, CCP_CSV_RADIUS),
+		                       ccp_body_real(table, row, CCP_CSV_DIAMETER))) {
+			r->csv.line = table->lines[row];
+			return CCP_FAIL(err,
+			                "the diameter is not twice the radius: keep one of the two columns");
+		}
+	}
+	return true;
+}
+
 bool ccp_body_reader_next(struct ccp_body_reader *r, struct ccp_error *err)
 {
 	static ccp_body_format_reader *const readers[CCP_BODY_FORMATS] = {
@@ -140,7 +166,8 @@ bool ccp_body_reader_next(struct ccp_body_reader *r, struct ccp_error *err)
 	r->table.time = NAN;
 	r->table.box = (struct ccp_file_box){0};
 	if (!readers[r->format](r, err) || !ccp_body_rows_finish(r, err) ||
-	    (of_lammps && !renumber(r, err)) || !ccp_body_units_convert(r, err)) {
+	    !ccp_body_units_convert(r, err) || !check_columns(r, err) ||
+	    (of_lammps && !renumber(r, err))) {
 		ccp_error_prefix(err, "%s:%zu", r->name, r->csv.line);
 		return false;
 	}

@@ -21,16 +21,25 @@ struct ccp_body_reader {
 	const char *name;            /* the source's */
 	enum ccp_body_format format;
 
+	/* These may be set before opening. */
+	bool is_template; /* a table with no header is x, y, z and radius */
+	double scale;     /* the unit of length, in metres, in place of the style's */
+
 	/* The rest is private to the readers. */
 	char *text; /* which the table's cells point into */
 	struct ccp_csv csv;
 	size_t cell_capacity, line_capacity;
 	struct ccp_marks marks;
+	size_t header_line;
+	const char *implied_header; /* of a table that has none: names with _ between them */
 	int units;
 	bool units_forced, ids_from_zero;
+	bool blank_ended;  /* of the last line of words */
+	bool unterminated; /* the text ends within a word */
 };
 
-/* Takes in the whole source. `format` and `units` are -1 to go by what the file holds. */
+/* Takes in the whole source, which may be gzipped. `format` and `units` are -1 to go by what the
+ * file holds. */
 bool ccp_body_reader_open(struct ccp_body_reader *r, struct ccp_source *source,
                           struct ccp_encoding encoding, int format, int units,
                           struct ccp_error *err);

@@ -36,13 +36,26 @@ static bool read_id(const char *cell, int64_t *id, struct ccp_error *err)
 	return true;
 }
 
-static bool read_cell(struct ccp_body_reader *r, enum ccp_body_column meaning, const char *cell,
-                      union ccp_cell *value, struct ccp_error *err)
+static bool read_clump(const struct ccp_csv_column *column, const char *cell, int64_t *clump,
+                       struct ccp_error *err)
 {
+	*clump = -1;
+	if (cell[0] && (ccp_csv_may_be_grouped(cell) || !ccp_parse_integer(cell, clump)))
+		return CCP_FAIL(err, "'%.80s' is not a plain whole number", cell);
+	*clump = *clump < (column->traits & CCP_FROM_ONE ? 1 : 0) ? -1 : *clump;
+	return true;
+}
+
+static bool read_cell(struct ccp_body_reader *r, const struct ccp_csv_column *column,
+                      const char *cell, union ccp_cell *value, struct ccp_error *err)
+{
+	const enum ccp_body_column meaning = column->meaning;
 	if (meaning < CCP_CSV_ID)
 		return ccp_body_real_read(r, meaning, cell, &value->real, err);
 	if (meaning == CCP_CSV_ID)
 		return read_id(cell, &value->id, err);
+	if (meaning == CCP_CSV_CLUMP)
+		return read_clump(column, cell, &value->id, err);
 	value->text = cell;
 	return strlen(ccp_csv_text(cell)) <= CCP_LONGEST_TEXT ||
 	       CCP_FAIL(err, "the text is over %d bytes long", CCP_LONGEST_TEXT);
@@ -62,11 +75,6 @@ static bool check_width(const struct ccp_body_reader *r, struct ccp_error *err)
 
 static bool check_row(const struct ccp_body_table *table, size_t row, struct ccp_error *err)
 {
-	/* Loose enough for values that were rounded for print. */
-	const double diameter = ccp_body_real(table, row, CCP_CSV_DIAMETER);
-	if (fabs(2 * ccp_body_real(table, row, CCP_CSV_RADIUS) - diameter) > 1e-3 * diameter)
-		return CCP_FAIL(err, "the diameter is not twice the radius: keep one of the two columns");
-
 	int given = 0;
 	for (enum ccp_body_column part = CCP_CSV_QW; part <= CCP_CSV_QZ; part++)
 		given += !isnan(ccp_body_real(table, row, part));
@@ -86,7 +94,7 @@ bool ccp_body_row_read(struct ccp_body_reader *r, struct ccp_error *err)
 	table->lines[row] = r->csv.line;
 	for (size_t at = 0; at < table->width; at++) {
 		union ccp_cell *value = &table->cells[row * table->width + at];
-		if (!read_cell(r, table->columns[at].meaning, r->csv.cells[at], value, err)) {
+		if (!read_cell(r, &table->columns[at], r->csv.cells[at], value, err)) {
 			ccp_error_prefix(err, "column '%s'", table->columns[at].name);
 			return false;
 		}

@@ -21,32 +21,15 @@ double ccp_body_real(const struct ccp_body_table *table, size_t row, enum ccp_bo
 	return cell ? cell->real : (double)NAN;
 }
 
-/* Loose enough for values that were rounded for print. */
-static bool is_near(double a, double b)
-{
-	return fabs(a - b) <= 1e-4 * b;
-}
-
 double ccp_body_radius(const struct ccp_body_table *table, size_t row)
 {
 	return fmax(ccp_body_real(table, row, CCP_CSV_RADIUS),
 	            ccp_body_real(table, row, CCP_CSV_DIAMETER) / 2);
 }
 
-bool ccp_body_is_aspherical(const struct ccp_body_table *table, size_t row)
+bool ccp_printed_alike(double a, double b)
 {
-	const double radius = ccp_body_radius(table, row);
-	/* Some programs write half extents, and some whole ones. */
-	bool none = true;
-	bool half = true;
-	bool whole = true;
-	for (enum ccp_body_column axis = CCP_CSV_EXTENT_X; axis <= CCP_CSV_EXTENT_Z; axis++) {
-		const double extent = ccp_body_real(table, row, axis);
-		none &= isnan(extent) || extent == 0;
-		half &= is_near(extent, radius);
-		whole &= is_near(extent, 2 * radius);
-	}
-	return !none && !half && !whole;
+	return !(fabs(a - b) > CCP_PRINT_ROUNDING * fmin(fabs(a), fabs(b)));
 }
 
 struct keyed_row {

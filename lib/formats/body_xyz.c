@@ -3,59 +3,62 @@
 #include "base/text.h"
 #include "formats/body_formats.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-/* The meanings of a property's columns follow that of its first. */
-static const struct {
-	const char *name;
-	int64_t width;
-	enum ccp_body_column first;
-} properties[] = {
-	{"pos", 3, CCP_CSV_X},
-	{"position", 3, CCP_CSV_X},
-	{"positions", 3, CCP_CSV_X},
-	{"velo", 3, CCP_CSV_VX},
-	{"vel", 3, CCP_CSV_VX},
-	{"velocity", 3, CCP_CSV_VX},
-	{"velocities", 3, CCP_CSV_VX},
-	{"omega", 3, CCP_CSV_WX},
-	{"angular_velocity", 3, CCP_CSV_WX},
-	{"orientation", 4, CCP_CSV_QW},
-	{"masses", 1, CCP_CSV_MASS},
-	{"aspherical_shape", 3, CCP_CSV_EXTENT_X},
-};
+/* ASE prints eight decimals, however small a number is. */
+static const double RESOLUTION = 1e-8;
 
 struct keys {
-	char *properties, *lattice, *origin, *pbc, *time, *step;
+	char *properties, *lattice, *origin, *pbc, *time, *step, *timestep;
 };
+
+/* Makes words of a list such as [[1, 0], [0, 1]], and returns its last bracket. */
+static char *flatten(char *list)
+{
+	for (int depth = 0; *list; list++) {
+		depth += (*list == '[') - (*list == ']');
+		if (depth == 0)
+			break;
+		if (strchr("[],", *list))
+			*list = ' ';
+	}
+	return list;
+}
 
 /* Cuts off the value that starts at `*next`, which may be in quotes or brackets. */
 static char *take_value(char **next)
 {
 	char *value = *next + strspn(*next, " \t");
 	const char *ends = *value == '"' ? "\"" : *value == '\'' ? "'" : *value == '{' ? "}" : " \t";
+	const bool is_list = *value == '[';
 	value += ends[0] != ' ';
-	char *end = value;
-	while (*end && !strchr(ends, *end))
+	char *end = is_list ? flatten(value) : value;
+	while (!is_list && *end && !strchr(ends, *end))
 		end += end[0] == '\\' && end[1] ? 2 : 1;
 	*next = end + (*end != '\0');
 	*end = '\0';
+	if (*value == '[') /* a list within quotes */
+		*flatten(value) = '\0';
 	return value;
 }
 
 static struct keys find_keys(char *line)
 {
-	static const char *const names[] = {"Properties", "Lattice", "Origin", "pbc", "Time", "Step"};
+	static const char *const names[] = {"Properties", "Lattice", "Origin",  "pbc",
+	                                    "Time",       "Step",    "Timestep"};
 	struct keys keys = {0};
-	char **values[] = {&keys.properties, &keys.lattice, &keys.origin,
-	                   &keys.pbc,        &keys.time,    &keys.step};
+	char **values[] = {&keys.properties, &keys.lattice, &keys.origin,  &keys.pbc,
+	                   &keys.time,       &keys.step,    &keys.timestep};
+	/* Plain XYZ from LAMMPS has "Atoms. Timestep: 100". */
+	const char sign = strncasecmp(line + strspn(line, " \t"), "Atoms.", 6) == 0 ? ':' : '=';
 	while (*line) {
 		const char *key = line + strspn(line, " \t");
-		const size_t length = strcspn(key, " \t=");
+		const size_t length = strcspn(key, (const char[]){' ', '\t', sign, '\0'});
 		line += key + length - line;
 		line += strspn(line, " \t");
-		if (*line != '=')
+		if (*line != sign)
 			continue;
 		line++;
 		char *value = take_value(&line);
@@ -66,29 +69,31 @@ static struct keys find_keys(char *line)
 	return keys;
 }
 
+/* The first meaning of the vector that has this name; CCP_CSV_OTHER if there is none. */
+static enum ccp_body_column vector_named(const char *name, int64_t width)
+{
+	char heading[CCP_NAME_SIZE];
+	snprintf(heading, sizeof heading, "%.100s.x", name);
+	if (strcasecmp(name, ccp_heading_of(CCP_CSV_QW, CCP_IN_XYZ)) == 0)
+		return CCP_CSV_QW;
+	const enum ccp_body_column first = width > 1 ? ccp_meaning_of(heading) : CCP_CSV_OTHER;
+	return ccp_parts_of(first) == 3 ? first : CCP_CSV_OTHER;
+}
+
 static bool add_property(struct ccp_body_table *table, const char *name, int64_t width,
                          struct ccp_error *err)
 {
-	for (size_t i = 0; i < CCP_COUNT(properties); i++) {
-		if (strcasecmp(name, properties[i].name) != 0)
-			continue;
-		if (width != properties[i].width)
-			return CCP_FAIL(err, "property '%s' must have %d columns", name,
-			                (int)properties[i].width);
-		/* A quaternion's w comes last. */
-		for (int64_t part = 0; part < width; part++)
-			if (!ccp_body_header_add(
-					table, name,
-					properties[i].first + (unsigned)(width == 4 ? (part + 1) % 4 : part), err))
-				return false;
-		return true;
-	}
-	if (width == 1)
-		return ccp_body_header_add_foreign(table, name, err);
+	const enum ccp_body_column first = vector_named(name, width);
+	if (first != CCP_CSV_OTHER && width != ccp_parts_of(first))
+		return CCP_FAIL(err, "property '%s' must have %u columns", name, ccp_parts_of(first));
 	for (int64_t part = 0; part < width; part++) {
-		char indexed[2 * CCP_NAME_SIZE];
-		snprintf(indexed, sizeof indexed, "%s[%d]", name, (int)part);
-		if (!ccp_body_header_add(table, indexed, CCP_CSV_OTHER, err))
+		char heading[2 * CCP_NAME_SIZE];
+		snprintf(heading, sizeof heading, width > 1 && first == CCP_CSV_OTHER ? "%s[%d]" : "%s",
+		         name, (int)part);
+		/* A quaternion's w comes last. */
+		const unsigned place = (unsigned)(first == CCP_CSV_QW ? (part + 1) % 4 : part);
+		if (!ccp_body_header_add(table, heading, first == CCP_CSV_OTHER ? first : first + place,
+		                         err))
 			return false;
 	}
 	return true;
@@ -108,6 +113,11 @@ static bool read_properties(struct ccp_body_table *table, char *list, struct ccp
 		if (!add_property(table, name, width, err))
 			return false;
 	}
+	if (!ccp_body_header_finish(table, CCP_IN_XYZ, err))
+		return false;
+	if (table->place[CCP_CSV_MOMENTUM_X] && !table->place[CCP_CSV_VX] &&
+	    !table->place[CCP_CSV_MASS] && !table->place[CCP_CSV_DENSITY])
+		return CCP_FAIL(err, "momenta need masses, since ASE has used those of chemical elements");
 	const size_t species = ccp_body_own_place(table, "species");
 	if (species && !table->place[CCP_CSV_NAME]) {
 		table->columns[species - 1].meaning = CCP_CSV_NAME;
@@ -129,34 +139,69 @@ static bool read_numbers(struct ccp_body_reader *r, const char *key, char *text,
 }
 
 /* From "T T F" and the like. One word stands for all three. */
-static unsigned periodic_edges(const char *words)
+static bool read_periodic(const char *pbc, unsigned *edges, struct ccp_error *err)
 {
-	unsigned edges = 0;
 	unsigned count = 0;
-	for (; *(words += strspn(words, " \t,[]")) && count < 3; words += strcspn(words, " \t,[]"))
-		edges |= (strchr("Tt1", *words) ? 1U : 0U) << count++;
-	return count == 1 ? 7 * edges : edges;
+	const char *word = pbc + strspn(pbc, " \t,");
+	for (*edges = 0; *word && strchr("Tt1Ff0", *word) && count < 3; word += strspn(word, " \t,")) {
+		*edges |= (strchr("Tt1", *word) ? 1U : 0U) << count++;
+		word += strcspn(word, " \t,");
+	}
+	*edges *= count == 1 ? 7 : 1;
+	return (!*word && count % 2 == 1) ||
+	       CCP_FAIL(err, "pbc: expected three of T and F, not '%.40s'", pbc);
 }
 
-static bool read_keys(struct ccp_body_reader *r, char *line, struct ccp_error *err)
+static bool read_step(const struct keys *keys, int64_t *step, struct ccp_error *err)
+{
+	if (keys->step && keys->timestep && strcmp(keys->step, keys->timestep) != 0)
+		return CCP_FAIL(err, "Step and Timestep differ: keep one of them");
+	const char *word = keys->step ? keys->step : keys->timestep;
+	return !word || ccp_body_count(word, step, err);
+}
+
+static bool read_keys(struct ccp_body_reader *r, const struct keys *keys, struct ccp_error *err)
 {
 	struct ccp_body_table *table = &r->table;
-	const struct keys keys = find_keys(line);
 	char plain[] = "species:S:1:pos:R:3";
 	double v[12] = {0};
-	if (!read_properties(table, keys.properties ? keys.properties : plain, err) ||
-	    !read_numbers(r, "Lattice", keys.lattice, 9, v, err) ||
-	    !read_numbers(r, "Origin", keys.origin, 3, v + 9, err) ||
-	    !read_numbers(r, "Time", keys.time, 1, &table->time, err) ||
-	    (keys.step && !ccp_body_count(keys.step, &table->step, err)))
+	unsigned periodic = 0;
+	r->header_line = r->csv.line;
+	table->resolution = r->units == 0 ? RESOLUTION : 0;
+	if (!read_properties(table, keys->properties ? keys->properties : plain, err) ||
+	    !read_numbers(r, "Lattice", keys->lattice, 9, v, err) ||
+	    !read_numbers(r, "Origin", keys->origin, 3, v + 9, err) ||
+	    !read_numbers(r, "Time", keys->time, 1, &table->time, err) ||
+	    !read_step(keys, &table->step, err) ||
+	    (keys->lattice && !read_periodic(keys->pbc ? keys->pbc : "T", &periodic, err)))
 		return false;
 	table->box = (struct ccp_file_box){
-		.given = keys.lattice != NULL,
-		.periodic = keys.lattice ? periodic_edges(keys.pbc ? keys.pbc : "T T T") : 0,
+		.given = keys->lattice != NULL,
+		.periodic = periodic,
 		.origin = {v[9], v[10], v[11]},
 		.edges = {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}, {v[6], v[7], v[8]}},
 		.line = r->csv.line,
 	};
+	return true;
+}
+
+/* Of plain XYZ, where rows of x, y, z and radius have as many words. Types count from 1. */
+static bool check_species(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	const struct ccp_body_table *table = &r->table;
+	for (size_t row = 0; row < table->rows; row++) {
+		const char *species = table->cells[row * table->width].text;
+		double number = 0;
+		char mark = 0;
+		if (ccp_csv_number(species, &number, &mark) &&
+		    (mark || number < 1 || number != floor(number))) {
+			r->csv.line = table->lines[row];
+			return CCP_FAIL(err,
+			                "'%.40s' is no species: name the columns on the second line, as in "
+			                "Properties=pos:R:3:radius:R:1",
+			                species);
+		}
+	}
 	return true;
 }
 
@@ -181,7 +226,10 @@ bool ccp_body_xyz_read(struct ccp_body_reader *r, struct ccp_error *err)
 	char *line = ccp_body_line(r);
 	if (!line)
 		return CCP_FAIL(err, "the file ends after the number of bodies");
-	if (!read_keys(r, line, err) || !ccp_body_rows_read(r, count, err))
+	const struct keys keys = find_keys(line);
+	const bool by_program = keys.step || keys.timestep || r->frames > 0;
+	if (!read_keys(r, &keys, err) || !ccp_body_rows_read(r, count, err) ||
+	    (by_program && !ccp_body_check_end(r, err)) || (!keys.properties && !check_species(r, err)))
 		return false;
 	drop_blank_species(&r->table);
 	r->more = ccp_body_text_remains(r);

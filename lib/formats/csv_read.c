@@ -108,6 +108,13 @@ bool ccp_csv_row(struct ccp_csv *csv, struct ccp_error *err)
 	return false;
 }
 
+char *ccp_line_after(char *line)
+{
+	line += strcspn(line, "\r\n");
+	line += *line == '\r';
+	return line + (*line == '\n');
+}
+
 bool ccp_csv_holds_units(const struct ccp_csv *csv)
 {
 	bool any = false;
@@ -121,6 +128,41 @@ bool ccp_csv_holds_units(const struct ccp_csv *csv)
 		any |= cell[0] && (strchr("([", cell[0]) || ccp_unit_read(cell, &unit));
 	}
 	return any;
+}
+
+bool ccp_csv_take_units(struct ccp_csv *csv, size_t length_at)
+{
+	if (csv->cells[0][0] != '#')
+		return ccp_csv_holds_units(csv);
+	/* A remark may mention a unit too, but has other words. */
+	const size_t skipped = csv->separator == ' ' && !csv->cells[0][1];
+	for (size_t at = skipped; at < csv->count; at++) {
+		struct ccp_unit unit;
+		if (!ccp_unit_read(csv->cells[at] + strspn(csv->cells[at], "#"), &unit) ||
+		    (at - skipped == length_at && unit.length != 1))
+			return false;
+	}
+	if (csv->count - skipped <= length_at)
+		return false;
+	csv->count -= skipped;
+	memmove(csv->cells, csv->cells + skipped, csv->count * sizeof *csv->cells);
+	csv->cells[0] += strspn(csv->cells[0], "# ");
+	return true;
+}
+
+void ccp_csv_join_units(struct ccp_csv *csv)
+{
+	size_t count = 0;
+	for (size_t at = 0; at < csv->count; at++) {
+		const char *cell = csv->cells[at];
+		char *end = count ? strchr(csv->cells[count - 1], '\0') : NULL;
+		if (csv->separator == ' ' && end && cell[0] && strchr("([", cell[0]) &&
+		    !strpbrk(csv->cells[count - 1], "(["))
+			memmove(end, cell, strlen(cell) + 1);
+		else
+			csv->cells[count++] = csv->cells[at];
+	}
+	csv->count = count;
 }
 
 bool ccp_csv_number(const char *cell, double *value, char *mark)

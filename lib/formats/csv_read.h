@@ -20,9 +20,19 @@ struct ccp_csv {
  * or with `err` set. */
 bool ccp_csv_row(struct ccp_csv *csv, struct ccp_error *err);
 
+/* Past the next line break of any kind, or at the end of the text. */
+char *ccp_line_after(char *line);
+
 /* Whether the row at hand is one of units, as may follow a header: it has a unit, or something in
  * brackets, and no number. */
 bool ccp_csv_holds_units(const struct ccp_csv *csv);
+
+/* Likewise, where the row may be a comment, as a header may; its mark is then taken off. The cell
+ * at `length_at` is that of a length. */
+bool ccp_csv_take_units(struct ccp_csv *csv, size_t length_at);
+
+/* Makes one cell of a heading and its unit, which blanks have parted in "radius (mm)". */
+void ccp_csv_join_units(struct ccp_csv *csv);
 
 /* A decimal number with a point or a comma, or nan or inf. `mark` gets '.', ',' or 0. */
 bool ccp_csv_number(const char *cell, double *value, char *mark);

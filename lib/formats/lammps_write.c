@@ -1,5 +1,7 @@
 /* LAMMPS dump and data files, whose ids and types count from 1. */
 #include "base/block.h"
+#include "base/memory.h"
+#include "formats/headings.h"
 #include "formats/particles.h"
 #include "formats/surface.h"
 #include "formats/words.h"
@@ -59,22 +61,34 @@ static void put_items(struct ccp_words *out, const struct ccp_frame *frame, cons
 	ccp_word(out, rows);
 }
 
+static void put_heading(struct ccp_words *out, enum ccp_body_column first)
+{
+	for (unsigned part = 0; part < ccp_parts_of(first); part++)
+		ccp_word(out, ccp_heading_of(first + part, CCP_IN_DUMP));
+}
+
 static bool put_headings(struct ccp_words *out, const struct ccp_listing *list)
 {
-	ccp_word(out,
-	         "id type x y z vx vy vz omegax omegay omegaz radius mass quatw quati quatj quatk");
+	static const enum ccp_body_column columns[] = {CCP_CSV_X,      CCP_CSV_VX,   CCP_CSV_WX,
+	                                               CCP_CSV_RADIUS, CCP_CSV_MASS, CCP_CSV_QW};
+	put_heading(out, CCP_CSV_ID);
+	ccp_word(out, "type");
+	for (size_t i = 0; i < CCP_COUNT(columns); i++)
+		put_heading(out, columns[i]);
 	if (list->has_shapes)
-		ccp_word(out, "shapex shapey shapez");
+		put_heading(out, CCP_CSV_EXTENT_X);
 	for (const struct ccp_column *c = list->user; c < list->user + list->user_count; c++)
 		for (size_t i = 0; i < c->width; i++) {
 			char heading[CCP_NAME_SIZE + 32];
 			snprintf(heading, sizeof heading, "%s[%zu]", c->name, i);
 			ccp_word(out, c->width > 1 ? heading : c->name);
 		}
+	if (list->has_volumes)
+		put_heading(out, CCP_CSV_VOLUME);
 	return ccp_words_end(out, "");
 }
 
-static bool put_atom(struct ccp_words *out, const struct ccp_listing *list, size_t body)
+static bool put_atom(struct ccp_words *out, struct ccp_listing *list, size_t body)
 {
 	const struct ccp_bodies *b = &list->view.bodies;
 	const quat q = b->orientation[body];
@@ -88,8 +102,11 @@ static bool put_atom(struct ccp_words *out, const struct ccp_listing *list, size
 	ccp_word_real(out, q.w);
 	ccp_word_vector(out, vec_of(q.x, q.y, q.z));
 	if (list->has_shapes)
-		ccp_word_vector(out, vec_scale(ccp_body_half_extents(&list->view, body), 2));
+		ccp_word_vector(out,
+		                vec_scale(ccp_body_half_extents(&list->view, body, &list->extents), 2));
 	ccp_words_user(out, list, body);
+	if (list->has_volumes)
+		ccp_word_real(out, ccp_body_volume(&list->view, body));
 	return ccp_words_end(out, "");
 }
 

@@ -1,19 +1,12 @@
 #include "formats/plain_names.h"
 
 #include "base/memory.h"
+#include "formats/headings.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-
-/* Ours, and those that LAMMPS, OVITO or ASE would take for the same quantities. */
-static const char taken[] =
-	" id type x y z xs ys zs xu yu zu xsu ysu zsu ix iy iz vx vy vz wx wy wz omegax omegay "
-	"omegaz radius diameter density mass quatw quati quatj quatk quat1 quat2 quat3 quat4 qw "
-	"qx qy qz shapex shapey shapez element species symbols numbers name pos position "
-	"positions masses momenta vel velo velocity velocities omega angular_velocity orientation "
-	"aspherical_shape c_shape material bounding_radius step time ";
 
 /* The bytes of a space or line break of Unicode that starts here, or 0. */
 static size_t wide_space(const char *text)
@@ -41,9 +34,7 @@ void ccp_make_plain(char *text)
 
 static bool is_free(const char *name, const struct ccp_column *columns, size_t count)
 {
-	char word[CCP_NAME_SIZE + 2];
-	snprintf(word, sizeof word, " %s ", name);
-	if (strcasestr(taken, word))
+	if (ccp_heading_is_taken(name, columns[count].width, CCP_IN_DUMP))
 		return false;
 	for (size_t i = 0; i < count; i++)
 		if (strcasecmp(name, columns[i].name) == 0)

@@ -2,17 +2,12 @@
 
 #include "base/memory.h"
 #include "formats/csv_read.h"
+#include "formats/headings.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* What headings hold, the most telling first. */
-static const char *const OPENING[] = {"opening", "aperture", "diameter", "size", "sieve", NULL};
-static const char *const PASSING[] = {"passing", "finer", "undersize", NULL};
-static const char *const UNITS[] = {"mm",     "cm",      "um",   "µm", "μm",
-                                    "micron", "microns", "inch", NULL};
 
 struct table {
 	struct ccp_csv csv;
@@ -20,64 +15,103 @@ struct table {
 	struct ccp_marks marks;
 };
 
-/* The row's count if there is none. */
-static size_t find_heading(const struct ccp_csv *row, const char *const *words, size_t taken)
+/* The column that is named most surely, or the row's count. `rival` gets any that is as sure. */
+static size_t find_heading(const struct ccp_csv *row, enum ccp_sieve_column column, size_t taken,
+                           size_t *rival)
 {
-	for (; *words; words++)
-		for (size_t at = 0; at < row->count; at++)
-			if (at != taken && strcasestr(row->cells[at], *words))
-				return at;
-	return row->count;
+	size_t best = *rival = row->count;
+	int most = 0;
+	for (size_t at = 0; at < row->count; at++) {
+		const int rank = at == taken ? 0 : ccp_sieve_heading_rank(row->cells[at], column);
+		if (rank > most) {
+			most = rank;
+			best = at;
+			*rival = row->count;
+		} else if (rank > 0 && rank == most) {
+			*rival = at;
+		}
+	}
+	return best;
 }
 
-static const char *unit_in(const char *heading)
-{
-	for (const char *const *unit = UNITS; *unit; unit++)
-		for (const char *at = heading; (at = strcasestr(at, *unit)); at++)
-			if ((at == heading || !isalpha((unsigned char)at[-1])) &&
-			    !isalpha((unsigned char)at[strlen(*unit)]))
-				return *unit;
-	return NULL;
-}
-
-static bool is_header(struct table *t, const char *line, size_t length, char separator,
-                      const char **unit)
+static bool is_header(const char *line, size_t length, char separator)
 {
 	char *copy = strndup(line, length);
 	struct ccp_csv row = {.next = copy, .separator = separator};
 	struct ccp_error ignored = {0};
+	size_t rival = 0;
 	bool found = copy && ccp_csv_row(&row, &ignored);
 	if (found) {
-		t->passing = find_heading(&row, PASSING, row.count);
-		t->opening = find_heading(&row, OPENING, t->passing);
-		found = t->passing < row.count && t->opening < row.count;
+		const size_t passing = find_heading(&row, CCP_SIEVE_PASSING, row.count, &rival);
+		found = passing < row.count &&
+		        find_heading(&row, CCP_SIEVE_OPENING, passing, &rival) < row.count;
 	}
-	if (found)
-		*unit = unit_in(row.cells[t->opening]);
 	free(row.cells);
 	free(copy);
 	return found;
 }
 
 /* Takes the last line that could be the header, since a title may use the same words. */
-static bool find_header(struct table *t, char *text, const char *separators, const char **unit)
+static bool find_header(struct table *t, char *text, const char *separators)
 {
-	struct table trial = {0};
 	for (size_t number = 1; *text && !(t->csv.next && isdigit((unsigned char)*text)); number++) {
 		text += *text == '#'; /* as NumPy writes a header */
-		const size_t length = strcspn(text, "\r\n");
-		for (const char *separator = separators; *separator; separator++) {
-			if (is_header(&trial, text, length, *separator, unit)) {
-				*t = trial;
-				t->csv = (struct ccp_csv){text + length, number, *separator};
-				break;
-			}
-		}
-		text += length;
-		text += *text == '\r';
-		text += *text == '\n';
+		const char *separator = separators;
+		while (*separator && !is_header(text, strcspn(text, "\r\n"), *separator))
+			separator++;
+		if (*separator)
+			t->csv = (struct ccp_csv){text, number, *separator};
+		text = ccp_line_after(text);
 	}
 	return t->csv.next;
+}
+
+static bool choose_column(const struct ccp_csv *row, enum ccp_sieve_column column, size_t taken,
+                          size_t *at, struct ccp_error *err)
+{
+	size_t rival = 0;
+	*at = find_heading(row, column, taken, &rival);
+	return rival == row->count ||
+	       CCP_FAIL(err, "columns '%.60s' and '%.60s' could both give %s: rename or delete one",
+	                row->cells[*at], row->cells[rival],
+	                column == CCP_SIEVE_OPENING ? "the opening" : "what passes");
+}
+
+static bool set_unit(struct ccp_sieves *sieves, const char *text, struct ccp_error *err)
+{
+	const struct ccp_unit metre = ccp_dimension_of(CCP_CSV_DIAMETER);
+	struct ccp_unit unit;
+	if (!ccp_unit_read(text, &unit) || !ccp_units_are_alike(unit, metre))
+		return CCP_FAIL(err, "'%.40s' is not a known unit of an opening, such as mm", text);
+	if (sieves->unit && !ccp_factors_agree(sieves->unit, unit.factor))
+		return CCP_FAIL(err, "the openings already have another unit than '%.40s'", text);
+	sieves->unit = unit.factor;
+	return true;
+}
+
+/* A unit may also stand anywhere among the words, as in "mm sieve size"; but "in" is a word too. */
+static bool read_heading_unit(struct ccp_sieves *sieves, char *heading, struct ccp_error *err)
+{
+	const size_t unit_at = ccp_heading_unit_at(heading);
+	struct ccp_unit unit;
+	if (unit_at)
+		return set_unit(sieves, heading + unit_at, err);
+	for (const char *word; (word = strsep(&heading, " _,-"));)
+		if (strcasecmp(word, "in") != 0 && ccp_unit_read(word, &unit) && unit.length &&
+		    !set_unit(sieves, word, err))
+			return false;
+	return true;
+}
+
+static bool read_header(struct table *t, struct ccp_sieves *sieves, struct ccp_error *err)
+{
+	if (!ccp_csv_row(&t->csv, err))
+		return false;
+	ccp_csv_join_units(&t->csv);
+	return choose_column(&t->csv, CCP_SIEVE_PASSING, t->csv.count, &t->passing, err) &&
+	       choose_column(&t->csv, CCP_SIEVE_OPENING, t->passing, &t->opening, err) &&
+	       (t->opening < t->csv.count || CCP_FAIL(err, "no column gives the opening")) &&
+	       read_heading_unit(sieves, t->csv.cells[t->opening], err);
 }
 
 static bool read_cell(struct table *t, size_t column, double *value, struct ccp_error *err)
@@ -107,6 +141,12 @@ static bool read_rows(struct table *t, struct ccp_sieves *sieves, struct ccp_err
 {
 	while (ccp_csv_row(&t->csv, err)) {
 		struct ccp_sieve sieve = {.line = t->csv.line};
+		if (sieves->count == 0 && ccp_csv_take_units(&t->csv, t->opening)) {
+			if (t->opening < t->csv.count && t->csv.cells[t->opening][0] &&
+			    !set_unit(sieves, t->csv.cells[t->opening], err))
+				return false;
+			continue;
+		}
 		if (!is_sieve(t))
 			continue;
 		if (!read_cell(t, t->opening, &sieve.opening, err) ||
@@ -126,11 +166,10 @@ bool ccp_sieves_load(struct ccp_sieves *sieves, const char *path, struct ccp_enc
 	struct table t = {0};
 	if (!text)
 		return false;
-	if (!find_header(&t, text, ",;\t|", &sieves->unit) &&
-	    !find_header(&t, text, " ", &sieves->unit))
+	if (!find_header(&t, text, ",;\t|") && !find_header(&t, text, " "))
 		ccp_error_set(err, CCP_FAILED,
 		              "%s has no header line that names the columns opening and passing", path);
-	else if (!read_rows(&t, sieves, err))
+	else if (!read_header(&t, sieves, err) || !read_rows(&t, sieves, err))
 		ccp_error_prefix(err, "%s:%zu", path, t.csv.line);
 	free(t.csv.cells);
 	free(text);

@@ -14,7 +14,7 @@ struct ccp_sieve {
 struct ccp_sieves {
 	struct ccp_sieve *list; /* in the file's order and units */
 	size_t count, capacity;
-	const char *unit; /* of the openings, if their heading names one other than metres */
+	double unit; /* of the openings, in metres; 0 if the file names none */
 };
 
 bool ccp_sieves_load(struct ccp_sieves *sieves, const char *path, struct ccp_encoding encoding,

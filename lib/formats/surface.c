@@ -1,6 +1,7 @@
 #include "formats/surface.h"
 
 #include "base/memory.h"
+#include "physics/volume.h"
 
 #include <stdlib.h>
 
@@ -265,15 +266,30 @@ static double part_reach(const struct ccp_shapes *shapes, size_t part, vec3 dire
 	}
 }
 
-vec3 ccp_body_half_extents(const struct ccp_view *v, size_t body)
+vec3 ccp_shape_half_extents(const struct ccp_shapes *shapes, size_t row)
+{
+	const struct ccp_slice parts = shapes->parts[row];
+	vec3 reach = {0, 0, 0};
+	for (size_t part = parts.first; part < parts.first + parts.count; part++)
+		reach = vec_max(reach, vec_of(part_reach(shapes, part, vec_of(1, 0, 0)),
+		                              part_reach(shapes, part, vec_of(0, 1, 0)),
+		                              part_reach(shapes, part, vec_of(0, 0, 1))));
+	return reach;
+}
+
+vec3 ccp_body_half_extents(const struct ccp_view *v, size_t body, struct ccp_extents *last)
 {
 	if (ccp_is_sphere(&v->bodies, body))
 		return vec_scale(vec_of(1, 1, 1), v->bodies.radius[body]);
-	const struct ccp_slice parts = v->shapes.parts[v->bodies.shape_row[body]];
-	vec3 reach = {0, 0, 0};
-	for (size_t part = parts.first; part < parts.first + parts.count; part++)
-		reach = vec_max(reach, vec_of(part_reach(&v->shapes, part, vec_of(1, 0, 0)),
-		                              part_reach(&v->shapes, part, vec_of(0, 1, 0)),
-		                              part_reach(&v->shapes, part, vec_of(0, 0, 1))));
-	return vec_scale(reach, ccp_body_placing(v, body).scale);
+	const size_t row = (size_t)v->bodies.shape_row[body];
+	if (last->place != row + 1)
+		*last = (struct ccp_extents){row + 1, ccp_shape_half_extents(&v->shapes, row)};
+	return vec_scale(last->half, ccp_body_placing(v, body).scale);
+}
+
+double ccp_body_volume(const struct ccp_view *v, size_t body)
+{
+	return volume_at_size(&v->shapes,
+	                      ccp_is_sphere(&v->bodies, body) ? -1 : v->bodies.shape_row[body],
+	                      v->bodies.radius[body]);
 }

@@ -41,5 +41,15 @@ void ccp_part_surface(struct ccp_cells *cells, const struct ccp_shapes *shapes, 
 void ccp_wall_surface(struct ccp_cells *cells, const struct ccp_view *v, size_t wall,
                       struct ccp_box scene);
 
-/* How far a body reaches from its centre of mass, along each of its own axes. */
-vec3 ccp_body_half_extents(const struct ccp_view *v, size_t body);
+/* Those of the shape last asked about in a frame, which the next body often has too. Start from
+ * zeros. */
+struct ccp_extents {
+	size_t place; /* one more than its row */
+	vec3 half;
+};
+
+/* How far a shape or a body reaches from its centre of mass, along each of its own axes. */
+vec3 ccp_shape_half_extents(const struct ccp_shapes *shapes, size_t row);
+vec3 ccp_body_half_extents(const struct ccp_view *v, size_t body, struct ccp_extents *last);
+
+double ccp_body_volume(const struct ccp_view *v, size_t body);

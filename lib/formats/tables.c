@@ -1,6 +1,9 @@
 #include "formats/tables.h"
 
 #include "base/memory.h"
+#include "formats/headings.h"
+#include "formats/surface.h"
+#include "frame/flow.h"
 #include "frame/ids.h"
 #include "frame/order.h"
 #include "frame/wall_loads.h"
@@ -9,9 +12,6 @@
 #include <stdlib.h>
 
 static const char *const *const headings[CCP_KNOWN_TABLES] = {
-	[CCP_BODIES] = (const char *const[]){"step", "time", "id", "name", "x",      "y",  "z",
-                                         "qw",   "qx",   "qy", "qz",   "vx",     "vy", "vz",
-                                         "wx",   "wy",   "wz", "mass", "radius", NULL},
 	[CCP_CONTACTS] = (const char *const[]){"step", "time", "a", "b", "x", "y", "z", "nx", "ny",
                                            "nz", "gap", "fx", "fy", "fz", NULL},
 	[CCP_WALLS] =
@@ -20,6 +20,29 @@ static const char *const *const headings[CCP_KNOWN_TABLES] = {
 		(const char *const[]){"step", "time", "name", "a", "b", "x", "y", "z", "fx", "fy", "fz",
                               "tx", "ty", "tz", "slide", "turn", "error", "angle_error", NULL},
 };
+
+static const enum ccp_body_column body_columns[] = {
+	CCP_CSV_STEP, CCP_CSV_TIME, CCP_CSV_ID, CCP_CSV_NAME, CCP_CSV_X,
+	CCP_CSV_QW,   CCP_CSV_VX,   CCP_CSV_WX, CCP_CSV_MASS, CCP_CSV_RADIUS};
+
+static void put_headings(struct ccp_row *row, enum ccp_body_column first)
+{
+	for (unsigned part = 0; part < ccp_parts_of(first); part++)
+		ccp_row_text(row, ccp_heading_of(first + part, CCP_IN_CSV));
+}
+
+/* Those of a later frame may come from an inlet. */
+static bool has_shapes(const struct ccp_frame *frame)
+{
+	const struct ccp_view v = ccp_view_of(frame);
+	const struct ccp_inlets inlets = ccp_inlets_of(frame);
+	bool any = false;
+	for (size_t i = 0; i < v.bodies.count; i++)
+		any |= !ccp_is_sphere(&v.bodies, i);
+	for (size_t k = 0; k < inlets.count; k++)
+		any |= inlets.shape_row[k] >= 0;
+	return any;
+}
 
 static void put_clock(struct ccp_row *row, const struct ccp_frame *frame)
 {
@@ -39,9 +62,12 @@ CCP_INLINE void prefetch_body(const struct ccp_bodies *bodies, size_t body)
 }
 
 static bool put_bodies(struct ccp_row *row, const struct ccp_frame *frame,
-                       const struct ccp_key *keys, struct ccp_user_columns *user)
+                       const struct ccp_key *keys, struct ccp_csv_table *csv)
 {
-	const struct ccp_bodies bodies = ccp_bodies_of(frame);
+	const struct ccp_view v = ccp_view_of(frame);
+	const struct ccp_bodies bodies = v.bodies;
+	struct ccp_user_columns *user = &csv->user;
+	struct ccp_extents extents = {0};
 	ccp_user_columns_bind(user, frame);
 	for (size_t k = 0; k < bodies.count; k++) {
 		const size_t body = keys[k].row;
@@ -56,8 +82,18 @@ static bool put_bodies(struct ccp_row *row, const struct ccp_frame *frame,
 		ccp_row_vector(row, bodies.velocity[body]);
 		ccp_row_vector(row, bodies.spin[body]);
 		ccp_row_real(row, bodies.mass[body]);
-		ccp_row_real(row, bodies.radius[body]);
+		/* With a radius alone it would pass for a sphere. */
+		const bool has_radius = csv->has_shapes || ccp_is_sphere(&bodies, body);
+		csv->lost_shapes |= !has_radius;
+		if (has_radius)
+			ccp_row_real(row, bodies.radius[body]);
+		else
+			ccp_row_text(row, "");
 		ccp_user_columns_put(user, body, row);
+		if (csv->has_shapes) {
+			ccp_row_vector(row, vec_scale(ccp_body_half_extents(&v, body, &extents), 2));
+			ccp_row_real(row, ccp_body_volume(&v, body));
+		}
 		if (!ccp_row_end(row))
 			return false;
 	}
@@ -138,10 +174,20 @@ static bool put_header(struct ccp_row *row, struct ccp_csv_table *csv,
                        const struct ccp_frame *frame)
 {
 	csv->has_header = true;
-	ccp_row_texts(row, headings[csv->table]);
-	return (csv->table != CCP_BODIES ||
-	        ccp_user_columns_start(&csv->user, frame, headings[CCP_BODIES], row)) &&
-	       ccp_row_end(row);
+	if (csv->table != CCP_BODIES) {
+		ccp_row_texts(row, headings[csv->table]);
+		return ccp_row_end(row);
+	}
+	for (size_t i = 0; i < CCP_COUNT(body_columns); i++)
+		put_headings(row, body_columns[i]);
+	if (!ccp_user_columns_start(&csv->user, frame, row))
+		return false;
+	csv->has_shapes = has_shapes(frame);
+	if (csv->has_shapes) {
+		put_headings(row, CCP_CSV_EXTENT_X);
+		put_headings(row, CCP_CSV_VOLUME);
+	}
+	return ccp_row_end(row);
 }
 
 static bool put_rows(struct ccp_row *row, struct ccp_csv_table *csv, struct ccp_frame *frame,
@@ -153,7 +199,7 @@ static bool put_rows(struct ccp_row *row, struct ccp_csv_table *csv, struct ccp_
 	case CCP_WALLS:
 		return put_walls(row, frame, keys);
 	default:
-		return put_bodies(row, frame, keys, &csv->user);
+		return put_bodies(row, frame, keys, csv);
 	}
 }
 

@@ -7,6 +7,7 @@
 struct ccp_csv_table {
 	enum ccp_table_id table;
 	bool has_header;
+	bool has_shapes, lost_shapes; /* the header has their columns; some came too late for it */
 	struct ccp_user_columns user;
 };
 

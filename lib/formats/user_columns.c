@@ -1,7 +1,7 @@
 #include "formats/user_columns.h"
 
 #include "base/memory.h"
-#include "base/text.h"
+#include "formats/headings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,22 +12,20 @@ static size_t cells_of(const struct ccp_column *column)
 	return column->type == CCP_TEXT ? 1 : column->width;
 }
 
-static void put_headings(const struct ccp_column *column, const char *const *standard,
-                         struct ccp_row *header)
+static void put_headings(const struct ccp_column *column, struct ccp_row *header)
 {
-	const char *prefix = ccp_name_index(standard, column->name) < 0 ? "" : "user_";
+	const char *prefix =
+		ccp_heading_is_taken(column->name, cells_of(column), CCP_IN_CSV) ? "user_" : "";
 	for (size_t i = 0; i < cells_of(column); i++) {
 		char heading[CCP_NAME_SIZE + 32];
-		if (cells_of(column) == 1)
-			snprintf(heading, sizeof heading, "%s%s", prefix, column->name);
-		else
-			snprintf(heading, sizeof heading, "%s[%zu]", column->name, i);
+		snprintf(heading, sizeof heading, cells_of(column) == 1 ? "%s%s" : "%s%s[%zu]", prefix,
+		         column->name, i);
 		ccp_row_text(header, heading);
 	}
 }
 
 bool ccp_user_columns_start(struct ccp_user_columns *columns, const struct ccp_frame *frame,
-                            const char *const *standard, struct ccp_row *header)
+                            struct ccp_row *header)
 {
 	const struct ccp_table *bodies = &frame->tables[CCP_BODIES];
 	columns->at = ccp_alloc(bodies->count, sizeof *columns->at);
@@ -37,7 +35,7 @@ bool ccp_user_columns_start(struct ccp_user_columns *columns, const struct ccp_f
 		if (ccp_column_is_known(CCP_BODIES, bodies->columns[i].name))
 			continue;
 		columns->at[columns->count++] = bodies->columns[i];
-		put_headings(&bodies->columns[i], standard, header);
+		put_headings(&bodies->columns[i], header);
 	}
 	return true;
 }

@@ -11,9 +11,10 @@ struct ccp_user_columns {
 	char left_out[CCP_NAME_SIZE]; /* the first column that came too late for the header */
 };
 
-/* Takes the frame's columns for the header and adds their headings, unlike any of `standard`. */
+/* Takes the frame's columns for the header and adds their headings, which mean nothing to a reader.
+ */
 bool ccp_user_columns_start(struct ccp_user_columns *columns, const struct ccp_frame *frame,
-                            const char *const *standard, struct ccp_row *header);
+                            struct ccp_row *header);
 
 /* Finds the header's columns in a frame. */
 void ccp_user_columns_bind(struct ccp_user_columns *columns, const struct ccp_frame *frame);

@@ -1,5 +1,6 @@
 #include "formats/words.h"
 
+#include "formats/body_table.h"
 #include "formats/number.h"
 #include "formats/plain_names.h"
 
@@ -53,8 +54,13 @@ bool ccp_listing_of(struct ccp_listing *list, const struct ccp_frame *frame, str
 {
 	*list = (struct ccp_listing){ccp_view_of(frame), ccp_keys_in_order(frame, CCP_BODIES, err)};
 	list->user = ccp_plain_columns(frame, &list->user_count, err);
-	for (size_t i = 0; i < list->view.bodies.count; i++)
-		list->has_shapes |= !ccp_is_sphere(&list->view.bodies, i);
+	for (size_t i = 0; i < list->view.bodies.count; i++) {
+		if (ccp_is_sphere(&list->view.bodies, i))
+			continue;
+		const vec3 half = ccp_body_half_extents(&list->view, i, &list->extents);
+		list->has_shapes = true;
+		list->has_volumes |= ccp_printed_alike(fmin(half.x, fmin(half.y, half.z)), list->view.bodies.radius[i]);
+	}
 	return list->keys && list->user;
 }
 

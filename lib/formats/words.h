@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/sink.h"
+#include "formats/surface.h"
 #include "frame/order.h"
 
 /* After a failure words are dropped, and ccp_words_end says so. */
@@ -27,6 +28,8 @@ struct ccp_listing {
 	struct ccp_view view;
 	struct ccp_key *keys;
 	bool has_shapes;
+	bool has_volumes; /* some shape has a sphere's extents, so only its volume tells it from one */
+	struct ccp_extents extents;
 	struct ccp_column *user; /* see ccp_plain_columns */
 	size_t user_count;
 };

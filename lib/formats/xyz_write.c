@@ -1,5 +1,7 @@
 /* Extended XYZ. */
 #include "base/block.h"
+#include "base/memory.h"
+#include "formats/headings.h"
 #include "formats/particles.h"
 #include "formats/plain_names.h"
 #include "formats/surface.h"
@@ -8,6 +10,36 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static void put_property(struct ccp_words *out, const char *name, char type, size_t width)
+{
+	char property[CCP_NAME_SIZE + 32];
+	snprintf(property, sizeof property, ":%s:%c:%zu", name, type, width);
+	ccp_word_joined(out, property);
+}
+
+static void put_reals(struct ccp_words *out, enum ccp_body_column first)
+{
+	put_property(out, ccp_heading_of(first, CCP_IN_XYZ), 'R', ccp_parts_of(first));
+}
+
+/* OVITO knows mass and velo, and ASE only masses and momenta. */
+static void put_properties(struct ccp_words *out, const struct ccp_listing *list)
+{
+	static const enum ccp_body_column columns[] = {CCP_CSV_X,  CCP_CSV_RADIUS, CCP_CSV_MASS,
+	                                               CCP_CSV_VX, CCP_CSV_WX,     CCP_CSV_QW};
+	ccp_word_joined(out, " Properties=id:I:1:species:S:1:name:S:1");
+	for (size_t i = 0; i < CCP_COUNT(columns); i++)
+		put_reals(out, columns[i]);
+	if (list->has_shapes)
+		put_reals(out, CCP_CSV_EXTENT_X);
+	for (const struct ccp_column *c = list->user; c < list->user + list->user_count; c++)
+		put_property(out, c->name, c->type == CCP_F64 ? 'R' : 'I', c->width);
+	if (list->has_volumes)
+		put_reals(out, CCP_CSV_VOLUME);
+	put_property(out, CCP_ASE_MASSES, 'R', 1);
+	put_reals(out, CCP_CSV_MOMENTUM_X);
+}
 
 static bool put_header(struct ccp_words *out, const struct ccp_listing *list,
                        const struct ccp_frame *frame, struct ccp_box box)
@@ -23,16 +55,8 @@ static bool put_header(struct ccp_words *out, const struct ccp_listing *list,
 	ccp_word_joined(out, "\" pbc=\"");
 	for (unsigned k = 0; k < 3; k++)
 		ccp_word(out, vec_at(list->view.world.period.length, k) > 0 ? "T" : "F");
-	ccp_word_joined(out, "\" Properties=id:I:1:species:S:1:name:S:1:pos:R:3:radius:R:1"
-	                     ":mass:R:1:velo:R:3:omega:R:3:orientation:R:4");
-	if (list->has_shapes)
-		ccp_word_joined(out, ":aspherical_shape:R:3");
-	for (const struct ccp_column *c = list->user; c < list->user + list->user_count; c++) {
-		char property[CCP_NAME_SIZE + 32];
-		snprintf(property, sizeof property, ":%s:%c:%zu", c->name, c->type == CCP_F64 ? 'R' : 'I',
-		         c->width);
-		ccp_word_joined(out, property);
-	}
+	ccp_word_joined(out, "\"");
+	put_properties(out, list);
 	ccp_word_joined(out, " Time=");
 	ccp_word_real(out, frame->time);
 	ccp_word_joined(out, " Step=");
@@ -52,8 +76,8 @@ static void put_name(struct ccp_words *out, const char *name)
 	free(plain);
 }
 
-static bool put_body(struct ccp_words *out, const struct ccp_listing *list,
-                     const struct ccp_frame *frame, size_t body)
+static bool put_body(struct ccp_words *out, struct ccp_listing *list, const struct ccp_frame *frame,
+                     size_t body)
 {
 	const struct ccp_bodies *b = &list->view.bodies;
 	const quat q = b->orientation[body];
@@ -68,8 +92,12 @@ static bool put_body(struct ccp_words *out, const struct ccp_listing *list,
 	ccp_word_vector(out, vec_of(q.x, q.y, q.z));
 	ccp_word_real(out, q.w);
 	if (list->has_shapes)
-		ccp_word_vector(out, ccp_body_half_extents(&list->view, body));
+		ccp_word_vector(out, ccp_body_half_extents(&list->view, body, &list->extents));
 	ccp_words_user(out, list, body);
+	if (list->has_volumes)
+		ccp_word_real(out, ccp_body_volume(&list->view, body));
+	ccp_word_real(out, b->mass[body]);
+	ccp_word_vector(out, vec_scale(b->velocity[body], b->mass[body]));
 	return ccp_words_end(out, "");
 }
 

@@ -47,15 +47,33 @@ static bool prepare_fill(struct ccp_reading *r, const struct ccp_entry *entry)
 	       ccp_scene_locate(r, entry->node);
 }
 
-static bool store_body(struct ccp_reading *r, const struct ccp_bodies *bodies, size_t row,
-                       int32_t shape_row, struct ccp_body_values values)
+int32_t ccp_finish_values(struct ccp_reading *r, const struct ccp_entry *entry, size_t row,
+                          bool in_clump, struct ccp_body_values *values)
 {
-	if (values.radius == 0)
-		return CCP_FAIL(r->err, "no radius: give it in a column radius or diameter, as sphere: "
-		                        "{radius} in a scene, or to ccp-import as --radius");
-	if (!ccp_make_unit(&values.orientation))
-		return CCP_FAIL(r->err, "the orientation must not be zero");
-	const int32_t material = ccp_weigh_body(r, shape_row, &values);
+	if (entry->file && !ccp_check_file_shape(r, entry, row, values->radius))
+		return -1;
+	if (values->radius == 0)
+		ccp_error_set(r->err, CCP_FAILED,
+		              "no radius: give it in a column radius or diameter, as sphere: "
+		              "{radius} in a scene, or to ccp-import as --radius");
+	if (!ccp_make_unit(&values->orientation))
+		ccp_error_set(r->err, CCP_FAILED, "the orientation must not be zero");
+	const int32_t material =
+		r->err->status == CCP_OK ? ccp_weigh_body(r, entry->shape_row, values) : -1;
+	return material >= 0 && entry->file && !ccp_use_file_mass(r, entry, row, in_clump, values)
+	           ? -1
+	           : material;
+}
+
+static bool store_body(struct ccp_reading *r, const struct ccp_bodies *bodies,
+                       const struct ccp_entry *entry, size_t own_row)
+{
+	const size_t row = entry->first + own_row;
+	const struct ccp_clump *clump = ccp_clump_at(entry, own_row);
+	const int32_t shape_row = clump ? clump->shape_row : entry->shape_row;
+	struct ccp_body_values values = ccp_entry_values(entry, own_row);
+	const int32_t material = clump ? ccp_body_material(r, values.material)
+	                               : ccp_finish_values(r, entry, own_row, false, &values);
 	if (material < 0)
 		return false;
 	bodies->id[row] = values.id;
@@ -94,6 +112,14 @@ static void turn_fills(struct ccp_reading *r, const struct ccp_entries *entries)
 	}
 }
 
+static bool has_shapes(const struct ccp_entry *entry)
+{
+	for (size_t row = 0; row < entry->rows; row++)
+		if (entry->shape_row >= 0 || ccp_clump_at(entry, row))
+			return true;
+	return false;
+}
+
 static bool store_bodies(struct ccp_reading *r, const struct ccp_entries *entries)
 {
 	size_t rows = 0;
@@ -108,8 +134,7 @@ static bool store_bodies(struct ccp_reading *r, const struct ccp_entries *entrie
 	if (!ccp_table_create(r->frame, CCP_BODIES, rows, r->err))
 		return false;
 	for (size_t i = 0; i < entries->count; i++)
-		if (entries->list[i].shape_row >= 0 && entries->list[i].rows > 0 &&
-		    !ccp_optional_rows(r, CCP_BODY_SHAPE_ROW, rows))
+		if (has_shapes(&entries->list[i]) && !ccp_optional_rows(r, CCP_BODY_SHAPE_ROW, rows))
 			return false;
 	const struct ccp_bodies bodies = ccp_bodies_of(r->frame);
 	for (size_t i = 0; i < entries->count; i++) {
@@ -117,8 +142,7 @@ static bool store_bodies(struct ccp_reading *r, const struct ccp_entries *entrie
 		if (entry->fill && !prepare_fill(r, entry))
 			return false;
 		for (size_t row = 0; row < entry->rows; row++) {
-			if (!store_body(r, &bodies, entry->first + row, entry->shape_row,
-			                ccp_entry_values(entry, row))) {
+			if (!store_body(r, &bodies, entry, row)) {
 				ccp_entry_locate_error(r, entry, row);
 				return false;
 			}

@@ -1,6 +1,5 @@
 #include "scene/entry.h"
 
-#include "formats/csv_read.h"
 #include "physics/sphere.h"
 #include "scene/finder.h"
 #include "scene/sizes.h"
@@ -140,6 +139,7 @@ void ccp_entry_free(struct ccp_entry *entry)
 	if (entry->file) {
 		ccp_body_reader_free(&entry->file->reader);
 		free(entry->file->path);
+		free(entry->file->clumps);
 	}
 	if (entry->fill) {
 		free(entry->fill->inside);
@@ -149,27 +149,6 @@ void ccp_entry_free(struct ccp_entry *entry)
 	free(entry->fill);
 	free(entry->sizes);
 	free(entry->full_name);
-}
-
-static double real_or(const struct ccp_body_table *table, size_t row, enum ccp_body_column meaning,
-                      double otherwise)
-{
-	const union ccp_cell *cell = ccp_body_cell(table, row, meaning);
-	return cell && !isnan(cell->real) ? cell->real : otherwise;
-}
-
-static vec3 vector_or(const struct ccp_body_table *table, size_t row, enum ccp_body_column x,
-                      vec3 otherwise)
-{
-	return vec_of(real_or(table, row, x, otherwise.x), real_or(table, row, x + 1, otherwise.y),
-	              real_or(table, row, x + 2, otherwise.z));
-}
-
-static const char *text_or(const struct ccp_body_table *table, size_t row,
-                           enum ccp_body_column meaning, const char *otherwise)
-{
-	const union ccp_cell *cell = ccp_body_cell(table, row, meaning);
-	return cell && cell->text[0] ? ccp_csv_text(cell->text) : otherwise;
 }
 
 struct ccp_body_values ccp_entry_values(const struct ccp_entry *entry, size_t row)
@@ -183,23 +162,8 @@ struct ccp_body_values ccp_entry_values(const struct ccp_entry *entry, size_t ro
 	}
 	if (!entry->file)
 		return *given;
-	const struct ccp_body_table *table = &entry->file->reader.table;
-	const union ccp_cell *id = ccp_body_cell(table, row, CCP_CSV_ID);
-	const double diameter = real_or(table, row, CCP_CSV_DIAMETER, 2 * given->radius);
-	const char *typed = ccp_material_of_type(entry->file, row);
-	const quat q = given->orientation;
-	const vec3 axis = vector_or(table, row, CCP_CSV_QX, vec_of(q.x, q.y, q.z));
-	return (struct ccp_body_values){
-		.id = id ? id->id : -1,
-		.name = text_or(table, row, CCP_CSV_NAME, given->name),
-		.material = typed ? typed : text_or(table, row, CCP_CSV_MATERIAL, given->material),
-		.radius = real_or(table, row, CCP_CSV_RADIUS, diameter / 2),
-		.mass = real_or(table, row, CCP_CSV_MASS, given->mass),
-		.position = vector_or(table, row, CCP_CSV_X, given->position),
-		.velocity = vector_or(table, row, CCP_CSV_VX, given->velocity),
-		.spin = vector_or(table, row, CCP_CSV_WX, given->spin),
-		.orientation = {real_or(table, row, CCP_CSV_QW, q.w), axis.x, axis.y, axis.z},
-	};
+	const struct ccp_clump *clump = ccp_clump_at(entry, row);
+	return clump ? clump->values : ccp_file_values(entry, row);
 }
 
 void ccp_entry_locate_error(struct ccp_reading *r, const struct ccp_entry *entry, size_t row)

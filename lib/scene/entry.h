@@ -17,11 +17,27 @@ struct ccp_body_values {
 	quat orientation;
 };
 
+/* An entry's shape, at the size that it was given in. */
+struct ccp_solid {
+	const char *kind;
+	double radius, volume;
+	vec3 half;    /* extents */
+	vec3 moments; /* over the mass, about `axes` */
+	quat axes;
+};
+
+struct ccp_clump {
+	int32_t shape_row; /* negative where the row is a body of its own */
+	struct ccp_body_values values;
+};
+
 struct ccp_body_file {
 	char *path;
 	struct ccp_body_reader reader;
 	const struct ccp_yaml *types; /* maps the column at `type_place` to materials; may be NULL */
 	size_t type_place;
+	struct ccp_solid solid;
+	struct ccp_clump *clumps; /* NULL, or one for each row of the table */
 };
 
 struct ccp_entry {
@@ -69,8 +85,33 @@ bool ccp_read_body_file(struct ccp_reading *r, struct ccp_entry *entry);
 /* NULL unless `types` maps the type of that row. */
 const char *ccp_material_of_type(const struct ccp_body_file *file, size_t row);
 
-/* Refuses a body that the file says is no sphere. */
-bool ccp_check_spheres(struct ccp_reading *r, const struct ccp_entry *entry);
+/* Reads the keys `file`, `encoding` and `units`. */
+bool ccp_open_body_file(struct ccp_reading *r, const struct ccp_yaml *map,
+                        struct ccp_body_file *file);
+
+/* file_bodies.c. The first sets the file's `solid`, which the others need. The third is for a body
+ * as yet unweighed, and the last for one that has its mass. Errors give no line. */
+bool ccp_measure_solid(struct ccp_reading *r, const struct ccp_entry *entry);
+struct ccp_body_values ccp_file_values(const struct ccp_entry *entry, size_t row);
+bool ccp_check_file_shape(struct ccp_reading *r, const struct ccp_entry *entry, size_t row,
+                          double radius);
+bool ccp_use_file_mass(struct ccp_reading *r, const struct ccp_entry *entry, size_t row,
+                       bool in_clump, struct ccp_body_values *values);
+
+/* Checks and completes the values of the entry's `row`, and returns the row of materials. -1 with
+ * an error that gives no line. */
+int32_t ccp_finish_values(struct ccp_reading *r, const struct ccp_entry *entry, size_t row,
+                          bool in_clump, struct ccp_body_values *values);
+
+/* Makes one body, and one row of the table, of the spheres of each of a file's clumps. */
+bool ccp_join_clumps(struct ccp_reading *r, struct ccp_entry *entry);
+
+/* NULL unless that row stands for a clump. */
+static inline const struct ccp_clump *ccp_clump_at(const struct ccp_entry *entry, size_t row)
+{
+	const struct ccp_clump *clumps = entry->file ? entry->file->clumps : NULL;
+	return clumps && clumps[row].shape_row >= 0 ? &clumps[row] : NULL;
+}
 
 /* Reads the keys `force`, `torque` and `force_point`, once the body's pose is known. */
 bool ccp_read_load(struct ccp_reading *r, struct ccp_entry *entry);

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool open_file(struct ccp_reading *r, const struct ccp_yaml *map, struct ccp_body_file *file)
+bool ccp_open_body_file(struct ccp_reading *r, const struct ccp_yaml *map,
+                        struct ccp_body_file *file)
 {
 	const char *style = NULL;
 	struct ccp_encoding encoding;
@@ -102,55 +103,13 @@ static bool read_types(struct ccp_reading *r, const struct ccp_entry *entry)
 	return true;
 }
 
-bool ccp_check_spheres(struct ccp_reading *r, const struct ccp_entry *entry)
-{
-	const struct ccp_body_table *table = &entry->file->reader.table;
-	for (size_t row = 0; row < table->rows; row++)
-		if (ccp_body_is_aspherical(table, row))
-			return CCP_FAIL(r->err,
-			                "%s:%zu: the body's extents are not a sphere's, and the file does not "
-			                "hold its shape: "
-			                "give that beside 'file' in a scene",
-			                entry->file->path, table->lines[row]);
-	return true;
-}
-
-/* The shares of a body's three extents in their sum. A sphere's may be 0 or absent. */
-static vec3 proportions_of(const struct ccp_body_table *table, size_t row)
-{
-	const vec3 extents = vec_of(ccp_body_real(table, row, CCP_CSV_EXTENT_X),
-	                            ccp_body_real(table, row, CCP_CSV_EXTENT_Y),
-	                            ccp_body_real(table, row, CCP_CSV_EXTENT_Z));
-	const double sum = extents.x + extents.y + extents.z;
-	return sum > 0 ? vec_scale(extents, 1 / sum) : vec_scale(vec_of(1, 1, 1), 1.0 / 3);
-}
-
-/* A cube has a sphere's proportions, but not its radius. */
-static bool check_one_shape(struct ccp_reading *r, const struct ccp_body_file *file)
-{
-	const struct ccp_body_table *table = &file->reader.table;
-	for (size_t row = 1; row < table->rows; row++)
-		if (ccp_body_is_aspherical(table, row) != ccp_body_is_aspherical(table, 0) ||
-		    vec_length(vec_sub(proportions_of(table, row), proportions_of(table, 0))) > 1e-4)
-			return CCP_FAIL(r->err,
-			                "%s:%zu: the body has another shape than that of line %zu: give a file "
-			                "and an entry for each shape",
-			                file->path, table->lines[row], table->lines[0]);
-	return true;
-}
-
 bool ccp_read_body_file(struct ccp_reading *r, struct ccp_entry *entry)
 {
 	struct ccp_body_file *file = entry->file = calloc(1, sizeof *file);
 	if (!file)
 		return CCP_FAIL_MEMORY(r->err);
-	if (!open_file(r, entry->node, file) || !read_frame(r, entry->node, file))
+	if (!ccp_open_body_file(r, entry->node, file) || !read_frame(r, entry->node, file))
 		return false;
 	entry->rows = file->reader.table.rows;
-	if (!read_types(r, entry))
-		return false;
-	if (entry->shape_row >= 0)
-		return check_one_shape(r, file);
-	const bool spheres_asked_for = entry->values.radius > 0;
-	return spheres_asked_for || ccp_check_spheres(r, entry);
+	return ccp_measure_solid(r, entry) && read_types(r, entry) && ccp_join_clumps(r, entry);
 }

@@ -135,8 +135,9 @@ static bool make_frame(struct ccp_reading *r, struct ccp_entry *entry,
                        const struct ccp_import_config *config)
 {
 	const struct ccp_entries entries = {.list = entry, .count = 1};
-	if (!ccp_check_spheres(r, entry) || !ccp_read_load(r, entry) ||
+	if (!ccp_measure_solid(r, entry) || !ccp_read_load(r, entry) ||
 	    !make_world(r, entry, config->time_step) || !make_materials(r, entry, config) ||
+	    !ccp_join_clumps(r, entry) ||
 	    (config->periodic && !make_periodic(r, &entry->file->reader.table.box)) ||
 	    !ccp_table_create(r->frame, CCP_WALLS, config->walls, r->err) ||
 	    (config->walls && !make_container(r, &entry->file->reader.table.box)) ||
@@ -149,7 +150,7 @@ static bool make_frame(struct ccp_reading *r, struct ccp_entry *entry,
 	return false;
 }
 
-bool ccp_import_frame(struct ccp_frame *frame, const struct ccp_body_reader *reader,
+bool ccp_import_frame(struct ccp_frame *frame, struct ccp_body_reader *reader,
                       const struct ccp_import_config *config, struct ccp_error *err)
 {
 	/* The copy shares the reader's arrays, and frees none. */
@@ -170,6 +171,8 @@ bool ccp_import_frame(struct ccp_frame *frame, const struct ccp_body_reader *rea
 	ccp_names_free(&r.names);
 	ccp_names_free(&r.material_names);
 	free(r.materials);
+	ccp_free_shapes(&r);
+	free(file.clumps);
 	free(file.path);
 	return made;
 }

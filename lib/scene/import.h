@@ -10,7 +10,7 @@ struct ccp_import_config {
 	bool walls, periodic;
 };
 
-/* Of the table that the reader holds. `frame` starts from zeros, and is to be freed even on
- * failure. */
-bool ccp_import_frame(struct ccp_frame *frame, const struct ccp_body_reader *reader,
+/* Of the table that the reader holds, whose rows it uses up. `frame` starts from zeros, and is to
+ * be freed even on failure. */
+bool ccp_import_frame(struct ccp_frame *frame, struct ccp_body_reader *reader,
                       const struct ccp_import_config *config, struct ccp_error *err);

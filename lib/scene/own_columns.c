@@ -14,7 +14,8 @@ struct files {
 static size_t find_column(const struct ccp_body_table *table, const char *name)
 {
 	size_t at = 0;
-	while (at < table->width && strcmp(table->columns[at].name, name) != 0)
+	while (at < table->width && (table->columns[at].meaning != CCP_CSV_OTHER ||
+	                             strcmp(table->columns[at].name, name) != 0))
 		at++;
 	return at;
 }

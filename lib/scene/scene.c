@@ -143,12 +143,7 @@ static bool read_text(struct ccp_frame *frame, const struct ccp_frame *base,
 	ccp_names_free(&r.material_names);
 	free(r.materials);
 	free(r.pairs);
-	for (size_t row = 0; row < r.shape_count; row++) {
-		ccp_shape_free(&r.shapes[row]);
-		free(r.shape_sources[row].trace.list);
-	}
-	free(r.shapes);
-	free(r.shape_sources);
+	ccp_free_shapes(&r);
 	ccp_document_free(&document);
 	free(directory);
 	return loaded;

@@ -4,10 +4,11 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Aliases and repeats could otherwise make a few lines stand for any number of parts. */
-enum { MOST_PARTS = 100000, MOST_IN_ALL = 10000000, DEEPEST = 16 };
+enum { MOST_IN_ALL = 10000000, DEEPEST = 16 };
 
 /* How many of the latest shapes a new one is compared with. */
 enum { REMEMBERED = 64 };
@@ -112,6 +113,8 @@ static bool read_compound(struct ccp_reading *r, const struct ccp_yaml *node, in
 {
 	static const char *const keys[] = {"parts", NULL};
 	const struct ccp_yaml *list = node->kind == CCP_YAML_MAP ? ccp_yaml_get(node, "parts") : node;
+	if (node->kind == CCP_YAML_MAP && ccp_yaml_get(node, "file"))
+		return ccp_read_template(r, node, source, shape);
 	if (!list)
 		return CCP_REFUSE(r, node, "a compound must be a list: start each part with '- '");
 	if ((list != node && !ccp_check_keys(r, node, "a compound", &(struct ccp_keys){keys})) ||
@@ -124,8 +127,8 @@ static bool read_compound(struct ccp_reading *r, const struct ccp_yaml *node, in
 	for (size_t i = 0; i < list->count; i++) {
 		if (!read_part(r, list->items[i], depth + 1, source, shape))
 			return false;
-		if (shape->parts > MOST_PARTS)
-			return CCP_REFUSE(r, list, "a compound has at most %d parts", MOST_PARTS);
+		if (shape->parts > CCP_MOST_PARTS)
+			return CCP_REFUSE(r, list, "a compound has at most %d parts", CCP_MOST_PARTS);
 	}
 	return true;
 }
@@ -182,19 +185,37 @@ static int32_t find_equal(struct ccp_reading *r, const struct ccp_shape_source *
 	return -1;
 }
 
-static int32_t make_shape(struct ccp_reading *r, const struct ccp_yaml *map,
-                          struct ccp_shape_source source)
+struct ccp_shape *ccp_new_shape(struct ccp_reading *r, struct ccp_shape_source source)
 {
 	const size_t row = r->shape_count;
 	if (!ccp_reserve(&r->shapes, &r->shape_capacity, row + 1, sizeof *r->shapes) ||
 	    !ccp_reserve(&r->shape_sources, &r->source_capacity, row + 1, sizeof source)) {
 		ccp_error_set(r->err, CCP_FAILED, "out of memory");
-		return -1;
+		return NULL;
 	}
-	struct ccp_shape *shape = &r->shapes[r->shape_count++];
+	r->shapes[row] = (struct ccp_shape){0};
+	r->shape_sources[row] = source;
+	return &r->shapes[r->shape_count++];
+}
+
+void ccp_free_shapes(struct ccp_reading *r)
+{
+	for (size_t row = 0; row < r->shape_count; row++) {
+		ccp_shape_free(&r->shapes[row]);
+		free(r->shape_sources[row].trace.list);
+	}
+	free(r->shapes);
+	free(r->shape_sources);
+}
+
+static int32_t make_shape(struct ccp_reading *r, const struct ccp_yaml *map,
+                          struct ccp_shape_source source)
+{
+	const size_t row = r->shape_count;
+	struct ccp_shape *shape = ccp_new_shape(r, source);
+	if (!shape)
+		return -1;
 	struct ccp_shape_source *kept = &r->shape_sources[row];
-	*shape = (struct ccp_shape){0};
-	*kept = source;
 	r->trace = &kept->trace;
 	const bool read = source.of_wall && strcmp(source.key, "mesh") == 0
 	                      ? ccp_read_wall_mesh(r, source.node, kept, shape)

@@ -7,6 +7,8 @@
 #define CCP_SHAPE_KEYS                                                                             \
 	"sphere", "box", "ellipsoid", "capsule", "cylinder", "hull", "compound", "mesh"
 
+enum { CCP_MOST_PARTS = 100000 };
+
 /* Where a row of shapes came from. */
 struct ccp_shape_source {
 	const char *key;
@@ -26,10 +28,17 @@ bool ccp_shape_key(struct ccp_reading *r, const struct ccp_yaml *map, const char
 int32_t ccp_read_shape(struct ccp_reading *r, const struct ccp_yaml *map, const char *key,
                        bool of_wall);
 
+/* An empty shape in the next row. NULL with an error. */
+struct ccp_shape *ccp_new_shape(struct ccp_reading *r, struct ccp_shape_source source);
+void ccp_free_shapes(struct ccp_reading *r);
+
+/* Adds a part and its mass. An error gives no line. */
+bool ccp_add_sphere(struct ccp_reading *r, struct ccp_shape *shape, vec3 centre, double radius);
+
 /* Each reads `node` into an empty shape. */
 typedef bool ccp_shape_reader(struct ccp_reading *r, const struct ccp_yaml *node,
                               struct ccp_shape_source *source, struct ccp_shape *shape);
-ccp_shape_reader ccp_read_hull, ccp_read_solid_mesh, ccp_read_wall_mesh;
+ccp_shape_reader ccp_read_hull, ccp_read_solid_mesh, ccp_read_wall_mesh, ccp_read_template;
 
 /* Warns of mesh files that seem to be in other units than the rest. Fills are not yet placed. */
 struct ccp_entry;

@@ -1,6 +1,7 @@
 /* Sizes from a sieve analysis. */
 #include "base/memory.h"
 #include "formats/sieve_csv.h"
+#include "formats/unit.h"
 #include "scene/sizes.h"
 
 #include <stdlib.h>
@@ -103,11 +104,12 @@ bool ccp_read_sieves(struct ccp_reading *r, const struct ccp_yaml *map, struct c
 	                    : read_lists(r, map, &sieves);
 	if (read && sieves.count == 0)
 		read = CCP_REFUSE(r, map, "the table has no sieves");
-	if (read && sieves.unit && !ccp_yaml_get(map, "scale"))
-		read = CCP_REFUSE(r, map,
-		                  "the openings in %s are in %s: give the 'scale' that turns them into "
-		                  "metres (0.001 for mm)",
-		                  path, sieves.unit);
+	if (read && sieves.unit && ccp_yaml_get(map, "scale") && !ccp_factors_agree(scale, sieves.unit))
+		read = CCP_REFUSE(r, ccp_yaml_get(map, "scale"),
+		                  "the openings in %s are in units of %g m, which contradicts the scale "
+		                  "%g: leave that out",
+		                  path, sieves.unit, scale);
+	scale = sieves.unit ? sieves.unit : scale;
 	read = read && ccp_check_count(r, map, sieves.count, MOST_SIEVES, "sieves in a table") &&
 	       add_sieves(r, &sieves, path ? path : r->file, scale, g);
 	free(sieves.list);

@@ -64,8 +64,29 @@ $(cat)"
 		        assert len(atoms) == len(frame.tables["bodies"]["id"]) and not atoms.pbc.any()
 		        if len(atoms):
 		            check_xyz(dict(atoms.arrays, pos=atoms.positions), frame)
+		            assert_array_equal(atoms.get_masses(), by_id(frame)["mass"])
+		            assert_allclose(atoms.get_velocities(), by_id(frame)["velocity"], rtol=1e-15)
 		frames = export("shapes.ccp", "out.dump")
 		for atoms, frame in zip(ase.io.read("out.dump", ":", "lammps-dump-text"), frames, strict=True):
 		    assert_array_equal(atoms.positions, by_id(frame)["position"])
+	END
+}
+
+@test "what ASE writes is imported, of its own atoms and of ours" {
+	readers <<-'END'
+		import ase, ase.io, imports
+		atoms = ase.Atoms("X2", [[0, 0, 0], [1, 2, 3]], masses=[1.234567e-4, 3], cell=[4, 5, 6])
+		atoms.set_velocities([[0.123456, 0, -1], [4, 5, 6]])
+		atoms.new_array("radii", np.array([0.002, 0.1]))
+		for _ in range(2):
+		    ase.io.write("ase.xyz", atoms)
+		    b = imports.bodies(open("ase.xyz").read())
+		    assert_allclose(b["velocity"], atoms.get_velocities(), atol=1e-4)
+		    assert_allclose(b["mass"], atoms.get_masses(), atol=1e-8)
+		    subprocess.run("ccp-import ase.xyz | ccp-export -o ours.xyz", shell=True, check=True)
+		    atoms = ase.io.read("ours.xyz")
+		atoms.set_velocities(np.zeros((2, 3)))
+		ase.io.write("ase.xyz", atoms)
+		imports.refuses("the velocity and the momentum disagree", open("ase.xyz").read())
 	END
 }
