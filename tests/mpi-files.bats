@@ -171,7 +171,7 @@ save("fast.ccp", frame)'
 
 @test "-o may name the input, and an output that cannot be written is refused" {
 	flight 50
-	cp in.ccp 'in: out.ccp'
+	ccp-frames --last in.ccp > 'in: out.ccp'
 	ranks 3 ccp-mpi -n 2 --every 1 -i 'in: out.ccp' -o 'in: out.ccp'
 	has_flown 'in: out.ccp' 1 2
 	stops 1 "cannot write absent/out" 3 -n 1 -i in.ccp -o absent/out
@@ -207,12 +207,61 @@ save("fast.ccp", frame)'
 		cmp whole.ccp out.ccp
 	done
 	for driver in 'ranks 2 ccp-mpi' ccp-run; do
-		head -c $((size / 2)) whole.ccp > out.ccp
+		cp --preserve=xattr whole.ccp out.ccp || skip "files have no extended attributes here"
+		truncate -s $((size / 2)) out.ccp
 		$driver "${options[@]}" -o out.ccp
 		has_steps out.ccp 16 20 24 25
 	done
 	bed count=59 | ccp-run -n 15 > first.ccp
-	stops 1 "they differ in bodies" 3 "${options[@]}" -o out.ccp
+	stops 1 "another input" 3 "${options[@]}" -o out.ccp
+}
+
+@test "--resume knows a scene whatever the ranks, and drops a damaged tail" {
+	bed > /dev/null
+	options=(--every 2 --scene bed.yaml -o out.ccp)
+	ranks 3 ccp-mpi -n 6 "${options[@]}" mu=0.4
+	printf damage | dd of=out.ccp bs=1 seek=$(($(stat -c %s out.ccp) - 90)) conv=notrunc status=none
+	truncate -s +999 out.ccp
+	ranks 2 ccp-mpi -n 8 "${options[@]}" mu=0.4 --resume
+	has_steps out.ccp 2 4 6 8
+	stops 1 "another scene" 2 -n 10 "${options[@]}" mu=0.5 --resume
+	stops 1 "made with --tol" 2 -n 10 "${options[@]}" mu=0.4 --resume --tol 1
+	sed -i 's/0.3, 0.4]/0.3, 0.5]/' bed.yaml
+	stops 1 "another scene" 2 -n 10 "${options[@]}" mu=0.4 --resume
+}
+
+@test "a run is not replaced by its continuation, even if mpirun hides it behind a pipe" {
+	bed | ccp-run -n 4 --every 2 | tee before.ccp > run.ccp
+	stops 2 "earlier frames would be lost" 2 -n 1 -i run.ccp -o run.ccp
+	run -2 ranks 2 ccp-mpi -n 1 -o run.ccp < run.ccp
+	stops 2 "bed.yaml is an input" 2 -n 1 --scene bed.yaml -o bed.yaml
+	cmp before.ccp run.ccp
+}
+
+@test "ranks that fail keep their last good step, and fail under --strict if they never rest" {
+	bed > first.ccp
+	options=(-i first.ccp --every 4 --max-iter 1 --tol 1e-9)
+	run -3 ranks 3 ccp-mpi -n 50 "${options[@]}" --strict -o out.ccp
+	[[ $output =~ step\ ([0-9]+): ]]
+	ranks 3 ccp-mpi -n $((BASH_REMATCH[1] - 1)) "${options[@]}" -o whole.ccp
+	cmp whole.ccp out.ccp
+	sed 's/^bodies:/&\n  - {sphere: {radius: 1}, mass: 1, position: [9, 0, 0], force: [0, 0, "1e150 * floor(t * 60)"]}/' \
+		bed.yaml | ccp-init - > first.ccp
+	stops 1 "blown up" 3 -n 50 -i first.ccp -o out.ccp
+	ccp-run -n 50 -i first.ccp -o whole.ccp || has_steps out.ccp "$(steps whole.ccp)"
+	stops 3 "not come to rest" 2 -n 2 --until-rest --strict -i first.ccp -o out.ccp
+	has_steps out.ccp 2
+}
+
+@test "copies that another MPI's launcher starts refuse to run" {
+	ball > first.ccp
+	for launcher in 'PMI_RANK=0 PMI_SIZE=4' 'SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=4' MV2_COMM_WORLD_SIZE=4; do
+		# shellcheck disable=SC2086 # several words
+		refused 1 "started 4 processes, but each runs alone" env $launcher \
+			ASAN_OPTIONS="${ASAN_OPTIONS-}:detect_leaks=0" ccp-mpi -n 1 -i first.ccp -o out.ccp
+		[[ ! -e out.ccp ]]
+	done
+	SLURM_STEP_NUM_TASKS=4 ranks 1 ccp-mpi -n 1 -i first.ccp -o out.ccp
 }
 
 @test "--resume knows a run whose bodies come and go, and one that has come to rest" {

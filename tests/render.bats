@@ -195,6 +195,25 @@ bed() {
 	END
 }
 
+@test "numbered pictures leave none of a longer run, and no file of the user's goes" {
+	bed
+	mkdir 'a[1]*'
+	for pattern in f%d.png 'a[1]*/%03d0.png'; do
+		cat run.ccp run.ccp run.ccp | ccp-render --size 32x32 -o "$pattern"
+	done
+	mkdir others
+	echo mine > f99.png
+	cp f2.png f02.png
+	cp f2.png f2a.png
+	mv f1.png others && ln -s others/f1.png .
+	for pattern in f%d.png 'a[1]*/%03d0.png'; do
+		cat run.ccp run.ccp | ccp-frames --first --last | ccp-render --size 40x40 -o "$pattern"
+	done
+	[[ $(LC_ALL=C; echo f*.png a*/*) == 'f0.png f02.png f1.png f2a.png f99.png a[1]*/0000.png a[1]*/0010.png' ]]
+	cmp others/f1.png 'a[1]*/0010.png'
+	refused 1 "cannot write absent/f0.png" ccp-render -o absent/f%d.png < /dev/null
+}
+
 @test "the bytes depend on neither threads nor the way in and out" {
 	bed
 	for options in '--cut y' --chains '--palette 16' --animate; do

@@ -65,7 +65,7 @@ stays_refused() {
 		touch -d 2001-01-01 out.ccp
 		before=$(stat -c '%i %s %Y' out.ccp)
 		resume run "$end" --every 5
-		ccp-loop "$end" --every 5 --resume -i first.ccp -o out.ccp false
+		resume loop "$end" --every 5
 		[[ $(stat -c '%i %s %Y' out.ccp) == "$before" ]]
 	done
 }
@@ -91,26 +91,110 @@ stays_refused() {
 	cmp whole.ccp out.ccp
 }
 
-@test "damage, and a file of something else, are refused" {
+@test "a tail of zeros or of damage is dropped, wherever it starts" {
 	bed > first.ccp
-	ccp-run -n 6 --every 2 < first.ccp > out.ccp
+	ccp-run -n 8 --every 2 < first.ccp > whole.ccp
+	mapfile -t sizes < <(ccp-frames whole.ccp | column stored_bytes)
+	edge=$((sizes[0] + sizes[1])) size=$(stat -c %s whole.ccp)
+	for start in 0 3 200 $edge $((edge + 20)) $((edge + 100)) $((size - 500)) $((size - 1)) "$size"; do
+		for filler in zero urandom; do
+			[[ $filler == zero ]] || ((start > 8)) || continue
+			{ head -c "$start" whole.ccp && head -c $((size - start + 9)) /dev/$filler; } > out.ccp
+			resume run -n 8 --every 2
+			cmp whole.ccp out.ccp
+		done
+	done
+	cp whole.ccp out.ccp
+	for at in $((edge + 900)) $((size - 900)); do
+		printf damage | dd of=out.ccp bs=1 seek=$at conv=notrunc status=none
+	done
+	resume loop -n 8 --every 2
+	cmp whole.ccp out.ccp
+}
+
+@test "damage before a whole frame, and a file of something else, are refused" {
+	bed > first.ccp
+	ccp-run -n 6 --every 2 < first.ccp | tee whole.ccp > out.ccp
 	printf damage | dd of=out.ccp bs=1 seek=$(($(stat -c %s out.ccp) / 2)) conv=notrunc status=none
 	stays_refused "frame 2: damaged" -n 10 --every 2
+	stays_refused "to $(ccp-frames whole.ccp | column stored_bytes | sed -n 1p) bytes" -n 10 --every 2
 	echo notes > out.ccp
 	stays_refused "not a ccp frame" -n 10 --every 2
 }
 
-@test "the output of another input is refused" {
+@test "the output of another input is refused, however slightly it differs" {
 	bed > first.ccp
-	bed mu=0.5 | ccp-run -n 4 --every 2 > out.ccp
-	stays_refused "differ in materials" -n 10 --every 2
-	stays_refused "differ in materials" -n 4 --every 2
-	bed count=59 | ccp-run -n 3 > out.ccp
-	stays_refused "differ in bodies" -n 10
-	bed s=2 | ccp-run -n 4 --every 2 > out.ccp
-	stays_refused "seed" -n 10 --every 2
+	cat > nudge.py <<- 'EOF'
+		import sys, ccp_frame
+		frame, = ccp_frame.read(sys.stdin.buffer)
+		frame.tables["bodies"]["velocity"] = frame.tables["bodies"]["velocity"] + [0, 1e-12, 0]
+		ccp_frame.write(sys.stdout.buffer, frame)
+	EOF
+	for other in 'bed mu=0.5' 'bed count=59' 'bed s=2' "$PYTHON nudge.py"; do
+		$other < first.ccp | ccp-run -n 4 --every 2 -o out.ccp
+		stays_refused "another input" -n 10 --every 2
+		stays_refused "another input" -n 4 --every 2
+		cat before.ccp > copy.ccp && mv copy.ccp out.ccp
+		stays_refused "another input" -n 10 --every 2
+	done
 	cp first.ccp out.ccp
 	stays_refused "does not continue this input" -n 10 --every 2
+}
+
+@test "other options are refused by name, and those that change nothing are not" {
+	bed > first.ccp
+	ccp-run -n 30 --every 2 -i first.ccp -o out.ccp
+	cp out.ccp before.ccp
+	refused 1 "made with --model coulomb, not frictionless" resume run -n 40 --every 2 --model frictionless
+	for option in --tol=0.071 --solver=apgd --cold --push-out=0.1 --max-iter=1999 --explicit; do
+		refused 1 "made with ${option%=*} " resume run -n 40 --every 2 "$option"
+	done
+	refused 1 "other options" ccp-loop -n 40 --every 2 --resume -i first.ccp -o out.ccp \
+		"${STAGES/solve/solve --model frictionless}"
+	cmp before.ccp out.ccp
+	ccp-frames --compress 5 first.ccp | ccp-run -n 40 --every 2 --resume -o out.ccp --tol 7e-2 \
+		--threads 2 --broad-phase sap --strict
+	ccp-run -n 40 --every 2 -i first.ccp --compress 1 | cmp - out.ccp
+}
+
+@test "a copy has no record, and is tried by replay, also for options that matter only later" {
+	ball height=0.2 > first.ccp
+	ccp-run -n 26 --every 2 -i first.ccp --compress 1 | cat > out.ccp
+	ccp-run -n 2 -i first.ccp --max-iter 0 | ccp-diff - <(ccp-frames --first out.ccp)
+	refused 1 "its step 26 comes of" resume run -n 40 --every 2 --max-iter 0
+	resume run -n 40 --every 2
+	ccp-run -n 40 --every 2 -i first.ccp --compress 1 | cmp - out.ccp
+}
+
+@test "a record does not vouch for other frames that were put in its file" {
+	bed > first.ccp
+	ccp-run -n 4 --every 2 -i first.ccp -o out.ccp
+	bed s=2 | ccp-run -n 4 --every 2 | cat > out.ccp
+	stays_refused "another input" -n 6 --every 2
+}
+
+@test "the record spares a replay, also where files have no extended attributes" {
+	unshare -rm mount -t ramfs ramfs . || skip "no ramfs can be mounted here"
+	ball > first.ccp
+	mkdir bare
+	# shellcheck disable=SC2016 # the script expands its own variables
+	unshare -rm bash -e -c 'mount -t ramfs ramfs bare
+		for out in out.ccp bare/out.ccp; do
+			ccp-loop -n 5 -i first.ccp -o $out "$0"
+			ccp-loop -n 7 -i first.ccp -o $out --resume "$0"
+		done' "tee -a sent.ccp | $STAGES"
+	has_steps sent.ccp {0..6} {0..6}
+	[[ -z $(find . -name '.?*') ]]
+}
+
+@test "--history keeps the rows of the steps before" {
+	bed | ccp-run -n 20 > first.ccp
+	ccp-run -n 9 --every 3 -i first.ccp -o whole.ccp --history whole.csv
+	ccp-run -n 8 --every 3 -i first.ccp -o out.ccp --history out.csv
+	truncate -s -9 out.ccp out.csv
+	resume run -n 9 --every 3 --history out.csv
+	resume run -n 9 --every 3 --history out.csv
+	diff <(cut -d, -f1-4 whole.csv) <(cut -d, -f1-4 out.csv)
 }
 
 @test "the output of another schedule is refused" {

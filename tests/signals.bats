@@ -5,12 +5,12 @@
 load helpers
 load faults
 
-@test "SIGINT, SIGTERM and SIGUSR1 finish the step and write it" {
+@test "SIGINT, SIGTERM, SIGUSR1, SIGHUP and SIGXCPU finish the step and write it" {
 	mill > first.ccp
 	faults <<- 'END'
 		options = ("-i", "first.ccp", "--every", 9)
 		for driver in ("run", "loop"):
-		    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGUSR1):
+		    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGHUP, signal.SIGXCPU):
 		        with Job(command(driver, *ENDLESS, *options, "-o", "out.ccp")) as job:
 		            wait_for(lambda: size("out.ccp"))
 		            os.killpg(job.pid, number)
@@ -44,22 +44,23 @@ load faults
 	END
 }
 
-@test "a signal that is repeated at once, as by timeout, is one, but a later one ends the run" {
+@test "a signal that is repeated at once, as by timeout, is one, but a later one ends the run, unless it is a hangup" {
 	ball > first.ccp
 	faults <<- 'END'
 		pipeline = "(head -c 1; touch begun; until [ -e go ]; do sleep 0.01; done; cat) | " + STAGES
-		for pause in (0.3, 0.001):
+		for pause, second in (0.3, signal.SIGTERM), (0.001, signal.SIGTERM), (0.3, signal.SIGHUP):
 		    with Job(["ccp-loop", "-n9", "-i", "first.ccp", "-o", "out.ccp", pipeline]) as job:
 		        wait_for(lambda: os.path.exists("begun"))
 		        job.terminate()
 		        time.sleep(pause)
-		        job.terminate()
-		        if pause == 0.3:
+		        job.send_signal(second)
+		        if (pause, second) == (0.3, signal.SIGTERM):
 		            assert job.ending() == (-signal.SIGTERM, "") and not os.path.exists("out.ccp")
 		        else:
 		            Path("go").touch()
 		            assert job.ending() == (-signal.SIGTERM, "ccp-loop: stopped by SIGTERM at step 1\n")
 		    os.unlink("begun")
+		    Path("go").unlink(missing_ok=True)
 	END
 	has_steps out.ccp 1
 }
@@ -133,24 +134,25 @@ interrupt_tools() {
 	faults <<- END
 		frames = content("short.ccp") * 60
 		Path("in.ccp").write_bytes(frames)
+		Path("one.ccp").write_bytes(first := frames[: listing("short.ccp")[0][1]])
 		before = sorted(os.listdir())
 		over = " -i in.ccp -o in.ccp"
-		tools = ["ccp-frames --compress 19" + over, "ccp-collide" + over, "ccp-edit" + over,
-		         "ccp-stats" + over, "ccp-export" + over, "ccp-render --animate -i in.ccp",
-		         "ccp-run -n 1e9 --every 1" + over]
+		tools = ["ccp-frames --compress 19" + over, "ccp-edit" + over, "ccp-render --animate -i in.ccp",
+		         "ccp-run -n 1e9 --every 1 -i one.ccp -o one.ccp"]
 		if "$1" != "KILL":  # HDF5 needs a name
-		    tools += ["ccp-export --to vtkhdf -i in.ccp", "ccp-export --to vtkhdf" + over]
+		    tools += ["ccp-export --to vtkhdf -i in.ccp", "ccp-export --to vtkhdf -i in.ccp -o one.ccp"]
 		for tool, name in itertools.product(tools, "$1".split()):
-		    if tool.startswith("ccp-run") and name in ("INT", "TERM"):
+		    if tool.startswith("ccp-run") and name in ("INT", "TERM", "HUP"):
 		        continue
 		    number = signal.Signals["SIG" + name]
 		    with Job(shlex.split("${*:2} nice " + tool), stdout=subprocess.DEVNULL) as job:
 		        wait_for(lambda: holds_temporary(job.pid) or job.poll() is not None)
-		        if "${*:2}" and tool.endswith(over):
+		        if "${*:2}" and " -o " in tool:
 		            wait_for(temporaries)
 		        job.send_signal(number)
 		        assert job.ending() == (-number, ""), tool
 		    assert sorted(os.listdir()) == before and content("in.ccp") == frames, tool
+		    assert content("one.ccp") == first, tool
 	END
 }
 

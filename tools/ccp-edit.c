@@ -1,6 +1,6 @@
 #include "edit/edit.h"
 #include "scene/scene.h"
-#include "step/io.h"
+#include "step/inputs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,10 +53,16 @@ static bool edit(struct ccp_frame *frame, struct ccp_device *device, void *conte
 static void edit_last(const struct ccp_io *io, struct request *request, struct ccp_error *err)
 {
 	struct ccp_writer writer = {0};
+	struct ccp_inputs inputs;
 	struct ccp_frame frame = {0};
 	if (!ccp_io_open_writer(io, &writer, err))
 		return;
-	if (ccp_read_last(io->input, &frame, err) && edit(&frame, NULL, request, err))
+	if (ccp_inputs_open(&inputs, NULL, io, &writer.sink, err)) {
+		while (ccp_inputs_read(&inputs, &frame, err))
+			continue;
+		ccp_inputs_close(&inputs);
+	}
+	if (err->status == CCP_OK && edit(&frame, NULL, request, err))
 		ccp_write(&writer, &frame, err);
 	ccp_frame_free(&frame);
 	ccp_sink_close(&writer.sink, err);
@@ -111,7 +117,7 @@ static void run(const struct ccp_command *command, const struct ccp_io *io, stru
 int main(int argc, char **argv)
 {
 	struct request request = {0};
-	struct ccp_io io = {0};
+	struct ccp_io io = {.rewrites = true};
 	struct ccp_error err = {0};
 	struct ccp_command command = {
 		.name = "ccp-edit",

@@ -33,7 +33,7 @@ static enum ccp_frame_action action_for(const struct request *request, const str
 int main(int argc, char **argv)
 {
 	struct request request = {.selection.step = -1};
-	struct ccp_io io = {0};
+	struct ccp_io io = {.rewrites = true};
 	struct ccp_error err = {0};
 	struct ccp_command command = {
 		.name = "ccp-frames",

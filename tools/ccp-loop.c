@@ -5,6 +5,7 @@ int main(int argc, char **argv)
 {
 	struct ccp_io io = {0};
 	struct ccp_schedule schedule = {0};
+	struct ccp_loop loop = {.io = &io};
 	struct ccp_error err = {0};
 	struct ccp_command command = {
 		.name = "ccp-loop",
@@ -15,10 +16,10 @@ int main(int argc, char **argv)
 				   "    'ccp-collide | ccp-assemble | ccp-solve | ccp-integrate'",
 		.min_operands = 1,
 		.max_operands = 1,
-		.groups = {CCP_DRIVER_GROUPS(&io, &schedule)},
+		.groups = {CCP_DRIVER_GROUPS(&io, &schedule), {ccp_strict_options, &loop.strict}},
 	};
 	if (ccp_tool_start(&command, &io, argc, argv, &err)) {
-		struct ccp_loop loop = {.pipeline = command.operand[0], .io = &io};
+		loop.pipeline = command.operand[0];
 		const struct ccp_engine engine = ccp_loop_engine(&loop);
 		ccp_drive(&engine, &schedule, &io, &err);
 	}

@@ -1,6 +1,6 @@
+#include "frame/spool.h"
 #include "render/album.h"
 #include "render/picture.h"
-#include "render/spool.h"
 #include "step/inputs.h"
 
 #include <stdlib.h>
@@ -48,7 +48,7 @@ static void draw_all(struct job *job, struct ccp_error *err)
 {
 	struct ccp_spool spool;
 	struct ccp_reader reader;
-	if (!ccp_spool_open(&spool, err))
+	if (!ccp_spool_open(&spool, CCP_COMPRESS_AUTO, err))
 		return;
 	while (ccp_inputs_read(&job->inputs, &job->frame, err) && plan(job, err) &&
 	       ccp_write(&spool.writer, &job->frame, err))

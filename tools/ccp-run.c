@@ -1,21 +1,7 @@
 #include "base/signals.h"
 #include "step/drive.h"
-#include "step/stepper.h"
 
 static const char program[] = "ccp-run";
-
-static bool open_stepper(void *context, struct ccp_error *err)
-{
-	struct ccp_stepper *stepper = context;
-	return ccp_solving_open(&stepper->solving, err);
-}
-
-static void close_stepper(void *context, struct ccp_error *err)
-{
-	struct ccp_stepper *stepper = context;
-	ccp_solving_close(&stepper->solving, program, err);
-	ccp_backlog_report(&stepper->backlog, program, err);
-}
 
 static bool step(struct ccp_frame *frame, void *context, struct ccp_error *err)
 {
@@ -39,8 +25,8 @@ int main(int argc, char **argv)
 	if (!ccp_tool_start(&command, &io, argc, argv, &err))
 		return ccp_error_report(program, &err);
 
-	const struct ccp_engine engine = {&stepper, open_stepper, close_stepper, step,
-	                                  .device = &stepper.device};
+	const struct ccp_engine engine = {program, &stepper, step, .stepper = &stepper,
+	                                  .strict = &stepper.solving.strict};
 	stepper.timing = io.timing;
 	if (ccp_io_open_device(program, &io, &stepper.device, &err) &&
 	    ccp_drive(&engine, &schedule, &io, &err) && io.timing)

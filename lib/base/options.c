@@ -78,6 +78,20 @@ bool ccp_option_assign(const struct ccp_option *option, void *values, const char
 	return false;
 }
 
+const char *ccp_option_text(const struct ccp_option *option, const void *values,
+                            char text[CCP_OPTION_TEXT_SIZE])
+{
+	const void *value = (const char *)values + option->offset;
+	if (option->kind == CCP_OPTION_FLAG)
+		return *(const bool *)value ? "true" : "false";
+	if (option->kind == CCP_OPTION_CHOICE)
+		return option->choices[*(const int *)value];
+	const double number =
+		option->kind == CCP_OPTION_REAL ? *(const double *)value : (double)*(const int64_t *)value;
+	snprintf(text, CCP_OPTION_TEXT_SIZE, "%.15g", number);
+	return text;
+}
+
 bool ccp_options_preset(const struct ccp_option *options, void *values, struct ccp_error *err)
 {
 	for (const struct ccp_option *option = options; option->name; option++) {

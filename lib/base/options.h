@@ -67,6 +67,13 @@ const struct ccp_option *ccp_option_find(const struct ccp_option *options, const
 bool ccp_option_assign(const struct ccp_option *option, void *values, const char *text,
                        struct ccp_error *err);
 
+enum { CCP_OPTION_TEXT_SIZE = 32 };
+
+/* The value of a flag, a number or a choice, as it could be typed. `text` may be used to hold it.
+ */
+const char *ccp_option_text(const struct ccp_option *option, const void *values,
+                            char text[CCP_OPTION_TEXT_SIZE]);
+
 /* Gives every option of the table its default. */
 bool ccp_options_preset(const struct ccp_option *options, void *values, struct ccp_error *err);
 

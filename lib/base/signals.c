@@ -9,7 +9,8 @@
 static const int fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGALRM,
                                     SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
 
-/* timeout(1) sends its signal to the command and again to the group, and that is one request. */
+/* timeout(1) sends its signal to the command and again to the group, and systemd follows SIGTERM
+ * with SIGHUP. Each is one request. */
 static const double echo_seconds = 0.1;
 
 static void (*_Atomic last_acts[4])(void);
@@ -25,9 +26,17 @@ static void die_of(int number)
 	raise(number);
 }
 
+/* A closing terminal and a limit on CPU time send theirs again and again, which is no insistence.
+ */
+static bool repeats(int number)
+{
+	return number == SIGHUP || number == SIGXCPU;
+}
+
 static bool asks_to_stop(int number)
 {
-	return catching && (number == SIGINT || number == SIGTERM || number == SIGUSR1);
+	return catching &&
+	       (number == SIGINT || number == SIGTERM || number == SIGUSR1 || repeats(number));
 }
 
 static bool stop_is_pending(void)
@@ -49,7 +58,8 @@ static void handle(int number)
 	if (asks_to_stop(number) && !noted) {
 		noted_at = ccp_seconds();
 		noted = number;
-	} else if (number != noted || ccp_seconds() - noted_at > echo_seconds) {
+	} else if (!asks_to_stop(number) ||
+	           (!repeats(number) && ccp_seconds() - noted_at > echo_seconds)) {
 		die_of(number);
 	}
 }

@@ -13,7 +13,8 @@ void ccp_signals_before_death(void (*act)(void));
 /* Holds back the signals that end a process, and stores the old mask. */
 void ccp_signals_hold(sigset_t *mask);
 
-/* From now on the first SIGINT, SIGTERM or SIGUSR1 is only noted. A second ends the process. */
+/* From now on the first SIGINT, SIGTERM, SIGUSR1, SIGHUP or SIGXCPU is only noted. If one of the
+ * first three follows it, the process ends. */
 void ccp_stop_catch(void);
 
 /* The signal that was noted, or 0. */

@@ -1,10 +1,13 @@
 #include "base/sink.h"
 
+#include "base/clock.h"
 #include "base/sink_file.h"
 #include "base/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <math.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -15,7 +18,11 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-enum { PIPE_BYTES = 1 << 20 };
+enum { PIPE_BYTES = 1 << 20, MOST_LINKS = 40 };
+
+/* Syncs are a second apart, or more on a disk so slow that they would take over a twentieth of the
+ * time. */
+enum { SYNC_SECONDS = 1, SYNC_PAUSE_RATIO = 20 };
 
 static bool fail_to_write(const struct ccp_sink *sink, struct ccp_error *err)
 {
@@ -46,70 +53,90 @@ static bool adopt(struct ccp_sink *sink, int fd, struct ccp_error *err)
 static bool names_descriptor(const char *path)
 {
 	return strcmp(path, "/dev/stdout") == 0 || strcmp(path, "/dev/stderr") == 0 ||
-	       strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0;
+	       strstr(path, "/dev/fd/") == path || strstr(path, "/proc/self/fd/") == path;
 }
 
-static char *folder_of(const char *path)
+static int folder_length(const char *path)
 {
 	const char *slash = strrchr(path, '/');
-	return slash ? strndup(path, (size_t)(slash - path) + 1) : strdup(".");
+	return slash ? (int)(slash - path) + 1 : 0;
+}
+
+static bool join(char path[PATH_MAX], const char *folder, int length, const char *rest)
+{
+	char joined[PATH_MAX];
+	errno = ENAMETOOLONG;
+	return snprintf(joined, PATH_MAX, "%.*s%s", length, folder, rest) < PATH_MAX &&
+	       memcpy(path, joined, PATH_MAX);
+}
+
+/* realpath(3) stops at a link whose file is yet to be made. */
+static bool follow_links(char path[PATH_MAX])
+{
+	for (int links = 0; links < MOST_LINKS; links++) {
+		char next[PATH_MAX] = "";
+		if (names_descriptor(path) || readlink(path, next, sizeof next - 1) < 0)
+			return names_descriptor(path) || errno == EINVAL || errno == ENOENT;
+		if (!join(path, path, next[0] == '/' ? 0 : folder_length(path), next))
+			return false;
+	}
+	errno = ELOOP;
+	return false;
 }
 
 /* Finds out now, not after a long run, that the file cannot be made. */
-static bool is_writable(const struct ccp_sink *sink, bool exists)
+static bool find_target(struct ccp_sink *sink, const char *path)
 {
-	return access(sink->folder, W_OK | X_OK) == 0 && (!exists || access(sink->target, W_OK) == 0);
+	char folder[PATH_MAX];
+	sink->is_file = true;
+	sink->folder = join(folder, path, folder_length(path), ".") ? realpath(folder, NULL) : NULL;
+	if (!sink->folder || access(sink->folder, W_OK | X_OK) != 0)
+		return false;
+	if (asprintf(&sink->target, "%s/%s", sink->folder, path + folder_length(path)) < 0)
+		sink->target = NULL;
+	return sink->target != NULL;
+}
+
+static bool open_named(struct ccp_sink *sink, const char *name, struct ccp_error *err)
+{
+	char path[PATH_MAX];
+	struct stat status;
+	if (!*name)
+		return CCP_FAIL_USAGE(err, "the output file's name is empty");
+	sink->name = name;
+	sink->owns_fd = true;
+	if (!join(path, "", 0, name) || !follow_links(path))
+		return fail_to_write(sink, err);
+	if (stat(name, &status) == 0 && (!S_ISREG(status.st_mode) || names_descriptor(path)))
+		return adopt(sink, open(name, O_WRONLY | O_APPEND | O_CLOEXEC), err);
+	return find_target(sink, path) || fail_to_write(sink, err);
 }
 
 bool ccp_sink_open(struct ccp_sink *sink, const char *path, struct ccp_error *err)
 {
 	*sink = (struct ccp_sink){.fd = -1, .name = "standard output", .committed = -1};
-	if (!path || strcmp(path, "-") == 0)
-		return adopt(sink, STDOUT_FILENO, err);
-	if (!*path)
-		return CCP_FAIL_USAGE(err, "the output file's name is empty");
-
-	struct stat status;
-	const bool exists = stat(path, &status) == 0;
-	sink->name = path;
-	sink->owns_fd = true;
-	if (exists && (!S_ISREG(status.st_mode) || names_descriptor(path)))
-		return adopt(sink, open(path, O_WRONLY | O_APPEND | O_CLOEXEC), err);
-
-	sink->is_file = true;
-	sink->target = exists ? realpath(path, NULL) : strdup(path);
-	sink->folder = sink->target ? folder_of(sink->target) : NULL;
-	return (sink->folder && is_writable(sink, exists)) || fail_to_write(sink, err);
+	sink->next_sync = ccp_seconds() + SYNC_SECONDS;
+	if (path && strcmp(path, "-") != 0 ? open_named(sink, path, err)
+	                                   : adopt(sink, STDOUT_FILENO, err))
+		sink->claim = ccp_claim_output(sink->name, sink->target, sink->fd, err);
+	return sink->claim != NULL;
 }
 
-bool ccp_sink_reopen(struct ccp_sink *sink, const char *path, off_t length, struct ccp_error *err)
+bool ccp_sink_expect_frames(struct ccp_sink *sink, struct ccp_error *err)
 {
-	*sink = (struct ccp_sink){
-		.fd = -1, .name = path, .committed = -1, .owns_fd = true, .was_reopened = true};
-	if (truncate(path, length) != 0)
+	if (!sink->claim)
+		return true;
+	sink->claim->is_for_frames = true;
+	return !sink->is_file || sink->claim->file_lock >= 0 || sink->target ||
+	       ccp_claim_lock(sink->claim, sink->fd, err);
+}
+
+bool ccp_sink_reopen(struct ccp_sink *sink, off_t length, struct ccp_error *err)
+{
+	if (truncate(sink->target, length) != 0)
 		return fail_to_write(sink, err);
-	return adopt(sink, open(path, O_WRONLY | O_CLOEXEC), err) &&
+	return adopt(sink, open(sink->target, O_WRONLY | O_CLOEXEC), err) &&
 	       ccp_sink_carry_on(sink, length, err);
-}
-
-void ccp_sink_guard_input(struct ccp_sink *sink, int input_fd)
-{
-	struct stat input;
-	struct stat target;
-	sink->replace_at_close = sink->target && fstat(input_fd, &input) == 0 &&
-	                         stat(sink->target, &target) == 0 && input.st_dev == target.st_dev &&
-	                         input.st_ino == target.st_ino;
-}
-
-bool ccp_sink_refuse_feedback(const struct ccp_sink *sink, int input_fd, struct ccp_error *err)
-{
-	struct stat input;
-	struct stat output;
-	const bool same = sink->is_file && sink->fd >= 0 && fstat(input_fd, &input) == 0 &&
-	                  fstat(sink->fd, &output) == 0 && input.st_dev == output.st_dev &&
-	                  input.st_ino == output.st_ino;
-	return !same ||
-	       CCP_FAIL_USAGE(err, "the output is redirected into an input file: use -o to replace it");
 }
 
 static mode_t mode_for(const char *target)
@@ -174,9 +201,9 @@ char *ccp_sink_pause(struct ccp_sink *sink, off_t *offset, struct ccp_error *err
 {
 	if (!flush(sink, err) || (sink->is_provisional && !ccp_sink_temporary(sink, err)))
 		return NULL;
-	const char *stored = sink->target ? sink->target : sink->name;
 	*offset = lseek(sink->fd, 0, SEEK_CUR);
-	char *path = *offset < 0 ? NULL : realpath(sink->temporary ? sink->temporary : stored, NULL);
+	char *path =
+		*offset < 0 ? NULL : realpath(sink->temporary ? sink->temporary : sink->target, NULL);
 	if (!path)
 		fail_to_write(sink, err);
 	return path;
@@ -233,14 +260,50 @@ void ccp_sink_settle(const struct ccp_sink *sink)
 		poll(&closed, 1, 1);
 }
 
+/* Some file systems have nothing to sync. */
+static bool sync_data(int fd)
+{
+	return fdatasync(fd) == 0 || errno == EINVAL;
+}
+
+/* After a power cut the old content must not be gone while the new is not yet stored. */
+static bool is_about_to_replace(const struct ccp_sink *sink)
+{
+	return sink->is_provisional && sink->claim->file.st_mode != 0;
+}
+
 static bool replace_target(struct ccp_sink *sink, struct ccp_error *err)
 {
-	/* After a power cut the old content must not be gone while the new is not yet stored. */
-	if (access(sink->target, F_OK) == 0 && fdatasync(sink->fd) != 0 && errno != EINVAL)
+	if (is_about_to_replace(sink) && !sync_data(sink->fd))
 		return fail_to_write(sink, err);
+	if (!ccp_claim_lock(sink->claim, sink->fd, err))
+		return false;
 	if (!ccp_temporary_keep(sink->fd, sink->folder, &sink->temporary, sink->target))
 		return fail_to_write(sink, err);
 	sink->is_provisional = false;
+	sink->is_name_unsynced = true;
+	return true;
+}
+
+bool ccp_sink_sync_is_due(const struct ccp_sink *sink)
+{
+	return is_about_to_replace(sink) || ccp_seconds() >= sink->next_sync;
+}
+
+bool ccp_sink_sync(struct ccp_sink *sink, struct ccp_error *err)
+{
+	if (!sink->is_unsynced || sink->is_provisional || !ccp_sink_sync_is_due(sink))
+		return true;
+	const double started = ccp_seconds();
+	sink->is_unsynced = false;
+	if (!sync_data(sink->fd))
+		return fail_to_write(sink, err);
+	/* That is the folder, if it can be read. */
+	if (sink->is_name_unsynced)
+		fsync(sink->claim->name_lock);
+	sink->is_name_unsynced = false;
+	const double ended = ccp_seconds();
+	sink->next_sync = ended + fmax(SYNC_SECONDS, SYNC_PAUSE_RATIO * (ended - started));
 	return true;
 }
 
@@ -250,10 +313,12 @@ bool ccp_sink_commit(struct ccp_sink *sink, struct ccp_error *err)
 		return false;
 	if (sink->is_provisional && !sink->replace_at_close && !replace_target(sink, err))
 		return false;
-	if (sink->is_file && sink->uncommitted)
+	if (sink->is_file && sink->uncommitted) {
 		sink->committed = lseek(sink->fd, 0, SEEK_CUR);
+		sink->is_unsynced = sink->claim && sink->claim->is_for_frames;
+	}
 	sink->uncommitted = false;
-	return true;
+	return ccp_sink_sync(sink, err);
 }
 
 static void drop_uncommitted(struct ccp_sink *sink)
@@ -269,6 +334,10 @@ bool ccp_sink_close(struct ccp_sink *sink, struct ccp_error *err)
 	sink->replace_at_close = false;
 	if (err->status != CCP_OK || !ccp_sink_commit(sink, err))
 		drop_uncommitted(sink);
+	if (sink->target)
+		ccp_sink_hasten_sync(sink);
+	ccp_sink_sync(sink, err);
+	ccp_claim_release(sink->claim);
 	if (sink->owns_fd && sink->fd >= 0 && close(sink->fd) != 0)
 		fail_to_write(sink, err);
 	free(sink->folder);

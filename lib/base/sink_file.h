@@ -7,14 +7,11 @@
  * lasts until the first commit. NULL with `err` set on failure. */
 const char *ccp_sink_temporary(struct ccp_sink *sink, struct ccp_error *err);
 
-/* Whether the output is a file that the sink opened by its name, and that others can open too. */
-static inline bool ccp_sink_has_name(const struct ccp_sink *sink)
-{
-	return sink->target || sink->was_reopened;
-}
+/* Whether the next commit will sync. Others who write in the file must then sync their part. */
+bool ccp_sink_sync_is_due(const struct ccp_sink *sink);
 
-/* For such a file. Stores what has been written, and returns the file's absolute path, to be freed,
- * and the offset that comes next. NULL with `err` set on failure. */
+/* For a sink with a `target`. Stores what has been written, and returns the file's absolute path,
+ * to be freed, and the offset that comes next. NULL with `err` set on failure. */
 char *ccp_sink_pause(struct ccp_sink *sink, off_t *offset, struct ccp_error *err);
 
 /* Carries on at `offset`, after others have written up to there. */

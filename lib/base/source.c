@@ -1,5 +1,7 @@
 #include "base/source.h"
 
+#include "base/claim.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -22,11 +24,20 @@ bool ccp_source_open(struct ccp_source *source, const char *path, struct ccp_err
 {
 	if (!path || strcmp(path, "-") == 0) {
 		ccp_source_from_fd(source, STDIN_FILENO, "standard input");
-		return true;
+		return ccp_claim_input(path, err);
 	}
 	ccp_source_from_fd(source, open(path, O_RDONLY | O_CLOEXEC), path);
 	source->owns_fd = source->fd >= 0;
-	return source->owns_fd || CCP_FAIL(err, "cannot read %s: %s", path, strerror(errno));
+	if (!source->owns_fd)
+		return CCP_FAIL(err, "cannot read %s: %s", path, strerror(errno));
+	if (!ccp_claim_input(path, err))
+		ccp_source_close(source);
+	return source->owns_fd;
+}
+
+bool ccp_source_is_stream(const struct ccp_source *source)
+{
+	return source->fd >= 0 && lseek(source->fd, 0, SEEK_CUR) < 0;
 }
 
 static size_t read_some(const struct ccp_source *source, void *bytes, size_t size,

@@ -26,13 +26,16 @@ struct ccp_source {
 	char buffer[8192];
 };
 
-/* NULL or "-" is standard input. */
+/* NULL or "-" is standard input. Refuses a file that is an output of this process. */
 bool ccp_source_open(struct ccp_source *source, const char *path, struct ccp_error *err);
 
 /* Neither takes ownership. */
 void ccp_source_from_fd(struct ccp_source *source, int fd, const char *name);
 void ccp_source_from_memory(struct ccp_source *source, const void *bytes, size_t size,
                             const char *name);
+
+/* Whether it is a pipe or a socket, whose bytes may come from any file. */
+bool ccp_source_is_stream(const struct ccp_source *source);
 
 /* Blocks until a byte can be read. False at the end of the input, or with `err` set. */
 bool ccp_source_wait(struct ccp_source *source, struct ccp_error *err);

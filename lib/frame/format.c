@@ -40,6 +40,12 @@ static bool starts_with_magic(const struct ccp_header *header, size_t size)
 	return memcmp(header->magic, CCP_MAGIC, compared) == 0;
 }
 
+bool ccp_header_is_sealed(const struct ccp_header *header, size_t size)
+{
+	return size >= sizeof *header && starts_with_magic(header, size) &&
+	       header->checksum == header_checksum(header);
+}
+
 bool ccp_header_is_torn(const struct ccp_header *header, size_t size)
 {
 	return size < sizeof *header && starts_with_magic(header, size);
@@ -51,7 +57,7 @@ bool ccp_header_check(const struct ccp_header *header, size_t size, struct ccp_e
 		return CCP_FAIL(err, "not a ccp frame (ccp-init makes one from a scene)");
 	if (size < sizeof *header)
 		return CCP_FAIL(err, "truncated: the input ends inside the header");
-	const bool intact = header->checksum == header_checksum(header);
+	const bool intact = ccp_header_is_sealed(header, size);
 	if (header->version > CCP_FORMAT_VERSION)
 		return CCP_FAIL(err, "%sformat version %u is newer than this build, which reads up to %d",
 		                intact ? "" : "damaged, or else its ", header->version, CCP_FORMAT_VERSION);

@@ -67,6 +67,9 @@ void ccp_header_seal(struct ccp_header *header);
 /* Refuses other files, damage and newer versions. `size` may fall short of a whole header. */
 bool ccp_header_check(const struct ccp_header *header, size_t size, struct ccp_error *err);
 
+/* Whether `size` bytes are a header as some version wrote it. */
+bool ccp_header_is_sealed(const struct ccp_header *header, size_t size);
+
 /* Whether `size` bytes are the start of a header and no more. */
 bool ccp_header_is_torn(const struct ccp_header *header, size_t size);
 

@@ -1,27 +1,53 @@
 #include "frame/read.h"
 
+#include "base/claim.h"
 #include "base/memory.h"
 #include "frame/check.h"
 #include "frame/directory.h"
 #include "frame/excerpt.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { LARGEST_DIRECTORY = 1 << 30, EXCERPT_PIECE = 256 << 10 };
 
+static bool holds_frames(const char *path)
+{
+	char magic[sizeof CCP_MAGIC] = "";
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	const bool holds = read(fd, magic, sizeof magic - 1) > 0 && strcmp(magic, CCP_MAGIC) == 0;
+	close(fd);
+	return holds;
+}
+
+static bool check_stream(const struct ccp_source *source, struct ccp_error *err)
+{
+	if (isatty(source->fd))
+		return CCP_FAIL_USAGE(err, "frames do not come from a terminal: use a pipe, or -i FILE");
+	for (const struct ccp_claim *output = ccp_claims(); output; output = output->next)
+		if (ccp_source_is_stream(source) && output->target && !output->is_for_frames &&
+		    holds_frames(output->target))
+			return CCP_FAIL_USAGE(err,
+			                      "%s holds frames, and may be what feeds this pipe: give the "
+			                      "output another name",
+			                      output->name);
+	return true;
+}
+
 bool ccp_reader_open(struct ccp_reader *reader, const char *path, struct ccp_error *err)
 {
-	reader->frames = reader->frame_bytes = 0;
-	reader->truncated = false;
-	reader->share = (struct ccp_frame_share){0};
+	*reader = (struct ccp_reader){0};
 	if (!ccp_source_open(&reader->source, path, err))
 		return false;
-	if (!isatty(reader->source.fd))
+	if (check_stream(&reader->source, err))
 		return true;
 	ccp_source_close(&reader->source);
-	return CCP_FAIL_USAGE(err, "frames do not come from a terminal: use a pipe, or -i FILE");
+	return false;
 }
 
 static bool fail_as_truncated(struct ccp_reader *reader, struct ccp_error *err)
@@ -29,6 +55,12 @@ static bool fail_as_truncated(struct ccp_reader *reader, struct ccp_error *err)
 	reader->truncated = err->status == CCP_OK;
 	return CCP_FAIL(err, "truncated: the input ends inside this frame, after %" PRIu64 " bytes",
 	                reader->source.offset);
+}
+
+static bool matches(struct ccp_reader *reader, uint64_t checksum, uint64_t stored)
+{
+	reader->damaged = checksum != stored;
+	return !reader->damaged;
 }
 
 static bool read_exactly(struct ccp_reader *reader, void *bytes, size_t size, struct ccp_error *err)
@@ -50,6 +82,7 @@ static bool read_header(struct ccp_reader *reader, struct ccp_header *header, st
 	if (ccp_header_check(header, got, err))
 		return true;
 	reader->truncated = ccp_header_is_torn(header, got);
+	reader->damaged = !reader->truncated && !ccp_header_is_sealed(header, got);
 	return false;
 }
 
@@ -62,7 +95,7 @@ static bool read_directory(struct ccp_reader *reader, const struct ccp_header *h
 		return CCP_FAIL(err, "malformed: the directory is over 1 GiB");
 	char *bytes = ccp_alloc(size, 1);
 	const bool ok = (bytes || CCP_FAIL_MEMORY(err)) && read_exactly(reader, bytes, size, err) &&
-	                (ccp_checksum(bytes, size, 0) == header->directory_checksum ||
+	                (matches(reader, ccp_checksum(bytes, size, 0), header->directory_checksum) ||
 	                 CCP_FAIL(err, "damaged: the directory fails its checksum")) &&
 	                ccp_directory_parse(header, bytes, reader->share, frame, chunks, err);
 	free(bytes);
@@ -84,7 +117,7 @@ static bool verify(struct ccp_reader *reader, const struct extent *extent, uint6
 	if (!read_exactly(reader, &stored, sizeof stored, err))
 		return false;
 	const uint64_t end = reader->source.offset;
-	return stored == checksum ||
+	return matches(reader, checksum, stored) ||
 	       (skip_to(reader, extent->end, err) &&
 	        CCP_FAIL(err, "damaged: the chunk that ends at byte %" PRIu64 " fails its checksum",
 	                 end));

@@ -11,9 +11,11 @@ struct ccp_reader {
 	uint64_t frames;              /* read so far */
 	uint64_t frame_bytes;         /* the stored size of the last */
 	bool truncated;               /* the error is that the input ended inside a frame */
+	bool damaged;                 /* or that its bytes are not as they were written */
 };
 
-/* NULL or "-" is standard input. Refuses a terminal. */
+/* NULL or "-" is standard input. Refuses a terminal, and a pipe if a table or a picture would
+ * replace a file of frames, which may be the one that feeds it. */
 bool ccp_reader_open(struct ccp_reader *reader, const char *path, struct ccp_error *err);
 
 /* Replaces `frame` with the next one. False with `err` set, or at the end of the input, which

@@ -33,8 +33,9 @@ bool ccp_writer_start(struct ccp_writer *writer, int level, struct ccp_error *er
 	const int automatic = writer->sink.is_file ? FILE_LEVEL : CCP_COMPRESS_NONE;
 	writer->level = level == CCP_COMPRESS_AUTO ? automatic : level;
 	writer->lend = false;
-	return !writer->sink.is_terminal ||
-	       CCP_FAIL_USAGE(err, "frames are binary: redirect the output, or use -o FILE");
+	if (writer->sink.is_terminal)
+		return CCP_FAIL_USAGE(err, "frames are binary: redirect the output, or use -o FILE");
+	return ccp_sink_expect_frames(&writer->sink, err);
 }
 
 static bool is_constant(const struct ccp_column *column, size_t rows)
@@ -222,29 +223,4 @@ bool ccp_write(struct ccp_writer *writer, const struct ccp_frame *frame, struct 
 		ok = ccp_write_chunk(writer, &header, &chunks.at[i], err);
 	ccp_chunks_free(&chunks);
 	return ok && ccp_sink_commit(&writer->sink, err);
-}
-
-static uint64_t hash_table(const struct ccp_table *table, uint64_t hash)
-{
-	hash = ccp_checksum(table->name, strlen(table->name), hash);
-	for (const struct ccp_column *c = table->columns; c != table->columns + table->count; c++) {
-		if (c->derived)
-			continue;
-		const uint64_t shape[] = {c->type, c->width, table->rows};
-		hash = ccp_checksum(c->name, strlen(c->name), hash);
-		hash = ccp_checksum(shape, sizeof shape, hash);
-		hash = ccp_checksum(c->data, table->rows * ccp_cell_size(c), hash);
-	}
-	return hash;
-}
-
-uint64_t ccp_frame_hash(const struct ccp_frame *frame)
-{
-	const int64_t place[] = {frame->stage, frame->step};
-	uint64_t hash = ccp_checksum(place, sizeof place, 0);
-	hash = ccp_checksum(&frame->time, sizeof frame->time, hash);
-	for (size_t t = 0; t < ccp_table_count(frame); t++)
-		if (ccp_table_at(frame, t)->count)
-			hash = hash_table(ccp_table_at(frame, t), hash);
-	return hash;
 }

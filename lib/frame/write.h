@@ -22,6 +22,3 @@ bool ccp_writer_start(struct ccp_writer *writer, int level, struct ccp_error *er
 
 /* Writes and commits one frame. */
 bool ccp_write(struct ccp_writer *writer, const struct ccp_frame *frame, struct ccp_error *err);
-
-/* Of the content alone, whatever its chunks and compression were. */
-uint64_t ccp_frame_hash(const struct ccp_frame *frame);

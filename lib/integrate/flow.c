@@ -23,7 +23,7 @@ static bool cross_sides(struct ccp_frame *frame, const struct ccp_device *device
                         struct ccp_error *err)
 {
 	const bool wraps = ccp_world_of(frame).period.any;
-	*leaving = ccp_rows(frame, CCP_OUTLETS) > 0;
+	*leaving = ccp_rows(frame, CCP_OUTLETS) > 0 && !device->team;
 	if (!wraps && !(*leaving && device->holds))
 		return true;
 	struct ccp_site site = ccp_site_open(frame, device, err);

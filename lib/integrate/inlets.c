@@ -71,11 +71,16 @@ static double bodies_due(const struct ccp_frame *frame, const struct ccp_inlets 
 	                  0, 0x1p60);
 }
 
+int64_t ccp_inlet_bodies_due(const struct ccp_frame *frame, const struct ccp_inlets *all, size_t k)
+{
+	return all->sizes[k].count > 0 ? (int64_t)bodies_due(frame, all, k, next_of(frame, all, k).mass)
+	                               : 0;
+}
+
 bool ccp_inlet_is_due(const struct ccp_frame *frame, const struct ccp_inlets *all, size_t k)
 {
-	return all->sizes[k].count > 0 &&
-	       !ccp_time_has_come(frame, all->feed[k].until + ccp_world_of(frame).time_step) &&
-	       bodies_due(frame, all, k, next_of(frame, all, k).mass) > 0;
+	return !ccp_time_has_come(frame, all->feed[k].until + ccp_world_of(frame).time_step) &&
+	       ccp_inlet_bodies_due(frame, all, k) > 0;
 }
 
 bool ccp_any_inlet_is_due(const struct ccp_frame *frame)

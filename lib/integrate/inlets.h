@@ -4,6 +4,9 @@
 
 #include "integrate/outlets.h"
 
+/* How many new bodies it owes by now or, if it has closed, owed then. */
+int64_t ccp_inlet_bodies_due(const struct ccp_frame *frame, const struct ccp_inlets *all, size_t k);
+
 /* Whether one has a new body to place. It does not look at the bodies. */
 bool ccp_inlet_is_due(const struct ccp_frame *frame, const struct ccp_inlets *all, size_t k);
 bool ccp_any_inlet_is_due(const struct ccp_frame *frame);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/threads.h"
+#include "frame/format.h"
 #include "ranks/files.h"
 #include "ranks/scene.h"
 
@@ -11,22 +12,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static bool open_engine(void *context, struct ccp_error *err)
+static bool load(const struct ccp_frame *shard, void *context, struct ccp_error *err)
 {
 	struct ccp_ranks_run *run = context;
-	return ccp_solving_open(&run->stepper.solving, err);
-}
-
-static void close_engine(void *context, struct ccp_error *err)
-{
-	struct ccp_ranks_run *run = context;
-	struct ccp_stepper *stepper = &run->stepper;
-	/* Rank 0 gives the warnings. */
-	if (run->comm.rank > 0)
-		stepper->solving.shortfalls = 0;
-	ccp_solving_close(&stepper->solving, run->command->name, err);
-	if (run->comm.rank == 0)
-		ccp_backlog_report(&stepper->backlog, run->command->name, err);
+	(void)shard, (void)err;
+	run->adopted = false;
+	return true;
 }
 
 static bool step(struct ccp_frame *shard, void *context, struct ccp_error *err)
@@ -46,6 +37,30 @@ static bool step(struct ccp_frame *shard, void *context, struct ccp_error *err)
 	return ok;
 }
 
+static uint64_t hash_file(const char *path, uint64_t hash, struct ccp_error *err)
+{
+	struct ccp_source source;
+	char block[1 << 16];
+	if (!ccp_source_open(&source, path, err))
+		return 0;
+	for (size_t size = 0; (size = ccp_source_read(&source, block, sizeof block, err)) > 0;)
+		hash = ccp_checksum(block, size, hash);
+	ccp_source_close(&source);
+	return hash;
+}
+
+/* Files count by their content, so that they may be moved. A built-in scene has none. */
+static uint64_t hash_scene(const struct ccp_ranks_run *run, struct ccp_error *err)
+{
+	const struct ccp_command *command = run->command;
+	uint64_t hash = ccp_claimed_input(0) ? 0 : ccp_checksum(run->scene, strlen(run->scene), 0);
+	for (size_t i = 0; ccp_claimed_input(i); i++)
+		hash = hash_file(ccp_claimed_input(i), hash, err);
+	for (int i = 0; i < command->operand_count; i++)
+		hash += ccp_checksum(command->operand[i], strlen(command->operand[i]), 0);
+	return hash;
+}
+
 static bool build_scene(struct ccp_frame *shard, void *context, struct ccp_error *err)
 {
 	struct ccp_ranks_run *run = context;
@@ -58,7 +73,10 @@ static bool build_scene(struct ccp_frame *shard, void *context, struct ccp_error
 	for (size_t i = 0; i < warnings.count && run->comm.rank == 0; i++)
 		fprintf(stderr, "%s: warning: %s\n", command->name, warnings.texts[i]);
 	ccp_names_free(&warnings);
-	return ok;
+	struct ccp_error own = {0};
+	if (ok && run->comm.rank == 0)
+		run->scene_hash = hash_scene(run, &own);
+	return ccp_ranks_agree(&run->comm, &own);
 }
 
 static void print_timing(struct ccp_ranks_run *run)
@@ -144,13 +162,15 @@ bool ccp_ranks_drive(struct ccp_ranks_run *run, const struct ccp_schedule *sched
 		run->ranks = ccp_ranks_open(comm, &run->stepper);
 	if (run->ranks) {
 		const struct ccp_crew crew = ccp_crew_of_ranks(comm);
-		const struct ccp_engine engine = {run,
-		                                  open_engine,
-		                                  close_engine,
+		const struct ccp_engine engine = {run->command->name,
+		                                  run,
 		                                  step,
-		                                  .device = device,
+		                                  .load = load,
+		                                  .make_input = run->scene ? build_scene : NULL,
+		                                  .stepper = &run->stepper,
+		                                  .scene_hash = run->scene ? &run->scene_hash : NULL,
 		                                  .crew = &crew,
-		                                  .make_input = run->scene ? build_scene : NULL};
+		                                  .strict = &run->stepper.solving.strict};
 		if (ccp_drive(&engine, schedule, io, comm->err) && io->timing)
 			print_timing(run);
 		ccp_ranks_close(run->ranks);

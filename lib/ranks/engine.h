@@ -13,6 +13,7 @@ struct ccp_ranks_run {
 	const struct ccp_command *command; /* whose operands are the scene's overrides */
 
 	struct ccp_ranks *ranks;
+	uint64_t scene_hash;
 	bool adopted;
 	struct ccp_traffic stepping; /* without that of files */
 };

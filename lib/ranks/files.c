@@ -39,6 +39,11 @@ static bool write_shard(void *comm, struct ccp_writer *writer, const struct ccp_
 	return ccp_shard_write(comm, writer, shard);
 }
 
+static bool regroup(void *comm)
+{
+	return ccp_comm_regroup(comm);
+}
+
 static bool open_writer(const struct ccp_io *io, struct ccp_writer *writer, struct ccp_error *err)
 {
 	struct ccp_sink *sink = &writer->sink;
@@ -54,7 +59,7 @@ static bool open_writer(const struct ccp_io *io, struct ccp_writer *writer, stru
 struct ccp_crew ccp_crew_of_ranks(struct ccp_comm *comm)
 {
 	const bool leads = comm->rank == 0;
-	return (struct ccp_crew){comm,        leads,      leads && ccp_reaches_terminal(STDERR_FILENO),
-	                         agree,       add,        open_reader,
-	                         write_shard, open_writer};
+	return (struct ccp_crew){comm,        leads,   leads && ccp_reaches_terminal(STDERR_FILENO),
+	                         agree,       add,     open_reader,
+	                         write_shard, regroup, open_writer};
 }

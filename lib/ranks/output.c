@@ -10,13 +10,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* What the other ranks hear from rank 0. */
 struct orders {
 	struct ccp_header header;
 	off_t start; /* of the chunks in the file */
-	bool is_file, replaces;
+	bool is_file, syncs;
 	char path[PATH_MAX], name[PATH_MAX];
 };
 
@@ -132,7 +131,7 @@ static void describe_file(struct job *job)
 	struct orders *orders = &job->orders;
 	char *path = ccp_sink_pause(sink, &orders->start, &job->error);
 	orders->is_file = true;
-	orders->replaces = sink->temporary && access(sink->target, F_OK) == 0;
+	orders->syncs = ccp_sink_sync_is_due(sink);
 	snprintf(orders->path, sizeof orders->path, "%s", path ? path : "");
 	snprintf(orders->name, sizeof orders->name, "%s", sink->name);
 	free(path);
@@ -148,7 +147,7 @@ static bool begin(struct job *job, const struct ccp_frame *shard)
 	struct ccp_frame whole = *shard;
 	whole.tables[CCP_BODIES].rows = rows[0];
 	whole.tables[CCP_CONTACTS].rows = rows[1];
-	if (comm->rank == 0 && write_front(job, &whole) && ccp_sink_has_name(&job->writer->sink))
+	if (comm->rank == 0 && write_front(job, &whole) && job->writer->sink.target)
 		describe_file(job);
 	return ccp_ranks_agree(comm, &job->error) &&
 	       ccp_comm_broadcast(comm, &job->orders, sizeof job->orders, 0);
@@ -193,7 +192,7 @@ static bool write_side_by_side(struct job *job)
 			ccp_file_write(file, at + chunk->stored_bytes, &checksum, sizeof checksum, err);
 	}
 	/* Rank 0 can make sure only of what its own machine has written. */
-	if (file && orders->replaces)
+	if (file && orders->syncs)
 		ccp_file_sync(file, err);
 	ccp_file_close(file, err);
 	if (!ccp_ranks_agree(job->comm, err) || !ccp_comm_add(job->comm, &last, 1))

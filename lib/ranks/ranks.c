@@ -4,6 +4,7 @@
 #include "frame/stage.h"
 #include "integrate/integrate.h"
 #include "ranks/adopt.h"
+#include "ranks/files.h"
 #include "ranks/gates.h"
 #include "ranks/migrate.h"
 #include "ranks/team.h"
@@ -77,7 +78,10 @@ static bool solve(struct ccp_ranks *r, struct ccp_frame *shard)
 static bool integrate(struct ccp_ranks *r, struct ccp_frame *shard)
 {
 	struct ccp_device *device = &r->stepper->device;
-	if (!ccp_integrate(shard, device, r->comm->err) || !ccp_device_fetch(device, shard))
+	/* A body blows up on one rank, and all must hear of it to keep the step before. */
+	struct ccp_error own = {0};
+	ccp_integrate(shard, device, &own);
+	if (!ccp_ranks_agree(r->comm, &own) || !ccp_device_fetch(device, shard))
 		return false;
 	device->holds = false;
 	return ccp_ghosts_drop(&r->team, shard) && ccp_machines_gather(r->comm, &r->machines, shard) &&

@@ -1,6 +1,7 @@
 #include "render/album.h"
 
-#include <inttypes.h>
+#include "render/sequence.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -22,29 +23,11 @@ const struct ccp_option ccp_album_options[] = {
 	{0},
 };
 
-struct pattern {
-	int before, digits;
-	const char *after;
-};
-
-/* Whether the path has one %d or %0Nd, and no other % at all. */
-static bool parse_pattern(const char *path, struct pattern *pattern)
-{
-	const char *mark = strchr(path, '%');
-	if (!mark)
-		return false;
-	const bool padded = mark[1] == '0' && mark[2] >= '1' && mark[2] <= '9';
-	const char *letter = mark + (padded ? 3 : 1);
-	*pattern = (struct pattern){(int)(mark - path), padded ? mark[2] - '0' : 0, letter + 1};
-	return *letter == 'd' && !strchr(letter, '%');
-}
-
 static bool find_kind(struct ccp_album *album, struct ccp_error *err)
 {
 	const char *path = album->path ? album->path : "-";
 	const char *dot = strrchr(path, '.');
 	const char *ending = dot && !strchr(dot, '/') ? dot : ".png";
-	struct pattern pattern;
 	album->kind = album->animate ? CCP_APNG : CCP_STILL;
 	if (strcasecmp(ending, ".gif") == 0)
 		album->kind = CCP_GIF;
@@ -54,7 +37,7 @@ static bool find_kind(struct ccp_album *album, struct ccp_error *err)
 		return CCP_FAIL_USAGE(err, "-o: '%s' does not end in .png, .apng or .gif", path);
 	if (!strchr(path, '%'))
 		return true;
-	if (!parse_pattern(path, &pattern))
+	if (!ccp_sequence_is_pattern(path))
 		return CCP_FAIL_USAGE(err, "-o: '%s' may have just one %%, as in %%d or %%04d", path);
 	if (album->kind != CCP_STILL)
 		return CCP_FAIL_USAGE(err, "-o: an animation is one file, so '%s' takes no number", path);
@@ -72,9 +55,12 @@ bool ccp_album_open(struct ccp_album *album, struct ccp_error *err)
 		return CCP_FAIL_USAGE(err, "--live needs numbered files or a GIF");
 	if (album->colours && album->kind == CCP_APNG)
 		return CCP_FAIL_USAGE(err, "--palette does not apply to an animated PNG");
-	if (album->kind == CCP_NUMBERED)
-		return true;
-	return ccp_sink_open(&album->sink, album->path, err) &&
+	if (album->kind == CCP_NUMBERED) {
+		album->first_name = ccp_sequence_name(album->path, 0);
+		if (!album->first_name)
+			return CCP_FAIL_MEMORY(err);
+	}
+	return ccp_sink_open(&album->sink, album->first_name ? album->first_name : album->path, err) &&
 	       (!album->sink.is_terminal ||
 	        CCP_FAIL_USAGE(err, "will not write a picture to a terminal: use -o FILE.png"));
 }
@@ -82,12 +68,13 @@ bool ccp_album_open(struct ccp_album *album, struct ccp_error *err)
 static bool add_numbered(struct ccp_album *album, const struct ccp_image *image,
                          struct ccp_error *err)
 {
-	struct pattern pattern = {.after = ""};
+	/* The first stays open, which keeps other writers off the whole sequence. */
+	if (album->pictures++ == 0)
+		return ccp_png_write(image, (int)album->colours, &album->sink, err) &&
+		       ccp_sink_commit(&album->sink, err) && ccp_sequence_clear(album->path, 1, false, err);
 	struct ccp_sink sink;
-	char *path = NULL;
-	parse_pattern(album->path, &pattern);
-	if (asprintf(&path, "%.*s%0*" PRIu64 "%s", pattern.before, album->path, pattern.digits,
-	             album->pictures++, pattern.after) < 0)
+	char *path = ccp_sequence_name(album->path, album->pictures - 1);
+	if (!path)
 		return CCP_FAIL_MEMORY(err);
 	if (ccp_sink_open(&sink, path, err))
 		ccp_png_write(image, (int)album->colours, &sink, err);
@@ -115,5 +102,9 @@ bool ccp_album_add(struct ccp_album *album, const struct ccp_image *image, uint6
 bool ccp_album_close(struct ccp_album *album, struct ccp_error *err)
 {
 	ccp_movie_end(&album->movie, err);
-	return ccp_sink_close(&album->sink, err);
+	if (album->pictures && err->status == CCP_OK)
+		ccp_sequence_clear(album->path, album->pictures, true, err);
+	const bool ok = ccp_sink_close(&album->sink, err);
+	free(album->first_name);
+	return ok;
 }

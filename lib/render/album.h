@@ -15,7 +15,8 @@ struct ccp_album {
 	int64_t colours;
 
 	enum ccp_album_kind kind;
-	struct ccp_sink sink; /* not used by numbered files */
+	struct ccp_sink sink; /* of numbered files, the first's */
+	char *first_name;
 	struct ccp_movie movie;
 	uint64_t pictures;
 };

@@ -4,11 +4,17 @@
 
 #include <gif_lib.h>
 #include <png.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
 enum { SIGNATURE_BYTES = 8, CHUNK_BYTES = 12 };
+
+/* The signature and the IHDR chunk, which must come first. */
+enum { HEAD_BYTES = SIGNATURE_BYTES + CHUNK_BYTES + 13 };
+
+static const uint8_t software[] = "Software\0ccp-render";
 
 /* For free(). NULL with `err` set on failure. */
 static uint8_t *encode_png(const struct ccp_image *image, int colours, size_t *size,
@@ -36,16 +42,6 @@ static uint8_t *encode_png(const struct ccp_image *image, int colours, size_t *s
 	return bytes;
 }
 
-bool ccp_png_write(const struct ccp_image *image, int colours, struct ccp_sink *sink,
-                   struct ccp_error *err)
-{
-	size_t size = 0;
-	uint8_t *bytes = encode_png(image, colours, &size, err);
-	const bool ok = bytes && ccp_sink_write(sink, bytes, size, err);
-	free(bytes);
-	return ok;
-}
-
 /* A chunk of some numbers and then some bytes. */
 static bool put_chunk(struct ccp_sink *sink, const char type[4], const uint32_t *numbers,
                       size_t count, const uint8_t *bytes, size_t size, struct ccp_error *err)
@@ -62,6 +58,31 @@ static bool put_chunk(struct ccp_sink *sink, const char type[4], const uint32_t 
 	return ccp_sink_write(sink, head, length, err) &&
 	       (!size || ccp_sink_write(sink, bytes, size, err)) &&
 	       ccp_sink_write(sink, checksum, sizeof checksum, err);
+}
+
+bool ccp_png_write(const struct ccp_image *image, int colours, struct ccp_sink *sink,
+                   struct ccp_error *err)
+{
+	size_t size = 0;
+	uint8_t *bytes = encode_png(image, colours, &size, err);
+	const bool ok = bytes && ccp_sink_write(sink, bytes, HEAD_BYTES, err) &&
+	                put_chunk(sink, "tEXt", NULL, 0, software, sizeof software - 1, err) &&
+	                ccp_sink_write(sink, bytes + HEAD_BYTES, size - HEAD_BYTES, err);
+	free(bytes);
+	return ok;
+}
+
+bool ccp_png_is_ours(const char *path)
+{
+	enum { TEXT_AT = HEAD_BYTES + 8 };
+	uint8_t start[TEXT_AT + sizeof software - 1];
+	FILE *file = fopen(path, "re");
+	if (!file)
+		return false;
+	const bool is_ours = fread(start, sizeof start, 1, file) == 1 &&
+	                     memcmp(start + TEXT_AT, software, sizeof software - 1) == 0;
+	fclose(file);
+	return is_ours;
 }
 
 static bool put_frame_control(struct ccp_movie *movie, const struct ccp_image *image,

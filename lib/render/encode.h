@@ -8,6 +8,9 @@
 bool ccp_png_write(const struct ccp_image *image, int colours, struct ccp_sink *sink,
                    struct ccp_error *err);
 
+/* Whether that wrote the file: it names ccp-render as its software. */
+bool ccp_png_is_ours(const char *path);
+
 /* Set the first three, and start the rest from zeros. */
 struct ccp_movie {
 	struct ccp_sink *sink;

@@ -18,6 +18,10 @@ struct ccp_crew {
 	bool (*write)(void *context, struct ccp_writer *writer, const struct ccp_frame *frame,
 	              struct ccp_error *err);
 
+	/* After a failure: whether all have failed, and can work together once they clear their errors.
+	 */
+	bool (*regroup)(void *context);
+
 	/* The leader's alone. */
 	bool (*open_writer)(const struct ccp_io *io, struct ccp_writer *writer, struct ccp_error *err);
 };
@@ -27,3 +31,8 @@ struct ccp_crew ccp_crew_of_one(void);
 /* As ccp_read, but it fails for all if it fails for one. */
 bool ccp_crew_read(const struct ccp_crew *crew, struct ccp_reader *reader, struct ccp_frame *frame,
                    struct ccp_error *err);
+
+bool ccp_crew_any(const struct ccp_crew *crew, bool holds);
+
+/* Of the whole frame that the crew shares: see frame/hash.h. */
+uint64_t ccp_crew_fingerprint(const struct ccp_crew *crew, const struct ccp_frame *frame);

@@ -2,9 +2,13 @@
 
 #include "base/memory.h"
 #include "base/signals.h"
+#include "measure/rest.h"
+#include "step/checkpoint.h"
+#include "step/in_place.h"
 #include "step/progress.h"
 #include "step/resume.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +18,11 @@
 static const struct stop {
 	int number;
 	const char *name;
-} stops[] = {{SIGINT, "SIGINT"}, {SIGTERM, "SIGTERM"}, {SIGUSR1, "SIGUSR1"}};
+} stops[] = {{SIGINT, "SIGINT"},
+             {SIGTERM, "SIGTERM"},
+             {SIGUSR1, "SIGUSR1"},
+             {SIGHUP, "SIGHUP"},
+             {SIGXCPU, "SIGXCPU"}};
 
 struct run {
 	const struct ccp_engine *engine;
@@ -22,13 +30,20 @@ struct run {
 	const struct ccp_io *io;
 	const struct ccp_crew *crew;
 	struct ccp_writer writer;
+	struct ccp_origin origin;
 	struct ccp_resumption resumption;
+	struct ccp_checkpoint checkpoint;
 	struct ccp_frame frame;
-	int64_t taken;           /* steps since the input */
-	off_t append_after;      /* the bytes of the output that stay, until the first write */
-	const struct stop *stop; /* the signal that ends the run, once the crew has heard of it */
-	bool unwritten;          /* the last step is */
+	double start;                 /* the input's time */
+	int64_t taken;                /* steps since the input */
+	int64_t good_step;            /* the last that did not fail */
+	int64_t unwritten;            /* good steps since the last frame in the output */
+	const struct stop *stop;      /* the signal that ends the run, once the crew has heard of it */
+	bool is_file, is_in_place;    /* the output, as all the crew know it */
+	bool is_stage;                /* of ccp-loop */
+	bool has_written, is_fetched; /* any frame; the latest */
 	bool engine_is_open;
+	struct ccp_error unrested, unfed; /* shortfalls */
 };
 
 /* Only the crew's leader has the output open. */
@@ -43,7 +58,16 @@ static bool leader_does(bool (*task)(struct run *, struct ccp_error *), struct r
 
 static bool open_output(struct run *run, struct ccp_error *err)
 {
-	return run->crew->open_writer(run->io, &run->writer, err);
+	struct ccp_sink *sink = &run->writer.sink;
+	if (!run->crew->open_writer(run->io, &run->writer, err))
+		return false;
+	if (!run->engine->make_input) {
+		ccp_in_place_allow(sink, run->io->input);
+		/* `>> INPUT` loses nothing, since the input is read to its end first. */
+		sink->claim->may_be_input |= !sink->target && (fcntl(sink->fd, F_GETFL) & O_APPEND) &&
+		                             ccp_claim_is_file(sink->claim, run->io->input);
+	}
+	return true;
 }
 
 static bool close_output(struct run *run, struct ccp_error *err)
@@ -68,15 +92,23 @@ static bool may_start(struct run *run, struct ccp_error *err)
 static bool read_input(struct run *run, struct ccp_error *err)
 {
 	const struct ccp_crew *crew = run->crew;
+	struct ccp_sink *sink = &run->writer.sink;
 	struct ccp_reader reader;
 	if (!crew->open_reader(crew->context, &reader, run->io->input, err))
 		return false;
-	ccp_sink_guard_input(&run->writer.sink, reader.source.fd);
-	if (may_start(run, err) && ccp_reader_skip_to_last(&reader, err))
+	const bool is_piped = ccp_crew_any(crew, ccp_source_is_stream(&reader.source));
+	if (ccp_reader_skip_to_last(&reader, err))
 		while (ccp_crew_read(crew, &reader, &run->frame, err))
 			continue;
 	ccp_source_close(&reader.source);
-	return err->status == CCP_OK;
+	if (err->status != CCP_OK)
+		return false;
+	const uint64_t frames =
+		is_piped ? ccp_in_place_recognise(sink, run->io->output, crew, &run->frame) : reader.frames;
+	struct ccp_error own = {0};
+	if (crew->leads)
+		ccp_in_place_check(sink, frames, &own);
+	return may_start(run, err) && crew->agree(crew->context, &own, err);
 }
 
 static bool check_time_left(const struct run *run, struct ccp_error *err)
@@ -89,112 +121,65 @@ static bool check_time_left(const struct run *run, struct ccp_error *err)
 static bool take_input(struct run *run, struct ccp_error *err)
 {
 	const struct ccp_engine *engine = run->engine;
-	return (engine->make_input
-	            ? may_start(run, err) && engine->make_input(&run->frame, engine->context, err)
-	            : read_input(run, err)) &&
-	       check_time_left(run, err);
-}
-
-static bool open_engine(struct run *run, struct ccp_error *err)
-{
-	if (!run->engine_is_open)
-		run->engine_is_open = run->engine->open(run->engine->context, err);
-	return run->engine_is_open;
-}
-
-/* A user's stage may grow the bodies or turn gravity, and the output then rightly differs from the
- * input. One trial step tells. */
-static bool engine_changes(struct run *run, const struct ccp_identity *input, struct ccp_error *err)
-{
-	const struct ccp_engine *engine = run->engine;
-	if (!engine->load)
+	if (!may_start(run, err) ||
+	    !(engine->make_input ? engine->make_input(&run->frame, engine->context, err)
+	                         : read_input(run, err)) ||
+	    !check_time_left(run, err))
 		return false;
-	struct ccp_frame trial = {0};
-	bool changes = false;
-	if (open_engine(run, err) && engine->load(&run->frame, engine->context, err) &&
-	    engine->step(&trial, engine->context, err) && engine->fetch(&trial, engine->context, err)) {
-		const struct ccp_identity stepped = ccp_identity_of(&trial, run->crew);
-		changes = ccp_identity_difference(input, &stepped) != NULL;
-	}
-	ccp_frame_free(&trial);
-	return changes;
-}
-
-static bool check_same_run(struct run *run, struct ccp_error *err)
-{
-	const struct ccp_identity input = ccp_identity_of(&run->frame, run->crew);
-	const char *difference = ccp_identity_difference(&input, &run->resumption.first);
-	return !difference || engine_changes(run, &input, err) ||
-	       CCP_FAIL(err, "%s does not continue this input: they differ in %s", run->io->output,
-	                difference);
+	run->start = run->frame.time;
+	run->is_in_place = ccp_crew_any(run->crew, run->writer.sink.replace_at_close);
+	run->is_file = ccp_crew_any(run->crew, run->writer.sink.is_file);
+	return !run->is_file || ccp_origin_of(&run->origin, engine, run->crew, &run->frame, err);
 }
 
 static bool resume(struct run *run, struct ccp_error *err)
 {
-	struct ccp_resumption *found = &run->resumption;
-	if (!ccp_resumption_find(found, run->io->output, run->schedule, &run->frame, run->crew,
-	                         run->engine->device, err) ||
-	    (found->found && !check_same_run(run, err))) {
+	const struct ccp_engine *engine = run->engine;
+	const struct ccp_resume_request request = {engine,       run->crew,       run->schedule,
+	                                           &run->origin, run->io->output, &run->writer.sink};
+	const int64_t input_step = run->frame.step;
+	if (!ccp_resume(&run->resumption, &request, &run->frame, err)) {
 		ccp_error_prefix(err, "cannot resume");
 		return false;
 	}
-	run->append_after = found->kept_bytes;
-	if (found->found) {
-		run->taken = found->last.step - run->frame.step;
-		ccp_frame_free(&run->frame);
-		run->frame = found->last;
-		found->last = (struct ccp_frame){0};
-	}
-	return true;
+	run->taken = run->frame.step - input_step;
+	return !engine->stepper || run->taken == 0 || run->resumption.finished ||
+	       ccp_solving_resume(&engine->stepper->solving, run->frame.step, err);
 }
 
-static bool reopen_output(struct run *run, struct ccp_error *err)
-{
-	return close_output(run, err) &&
-	       ccp_sink_reopen(&run->writer.sink, run->io->output, run->append_after, err);
-}
-
-/* The old tail is cut off only when there is a frame to take its place. */
 static bool cut_output(struct run *run, struct ccp_error *err)
 {
-	const bool ok = run->append_after == 0 || leader_does(reopen_output, run, err);
-	run->append_after = 0;
-	return ok;
+	return ccp_sink_reopen(&run->writer.sink, run->resumption.kept_bytes, err);
 }
 
 static bool fetch(struct run *run, struct ccp_error *err)
 {
-	return !run->engine->fetch || run->engine->fetch(&run->frame, run->engine->context, err);
+	run->is_fetched = run->is_fetched || ccp_engine_fetch(run->engine, &run->frame, err);
+	return run->is_fetched;
 }
 
-/* Only a user's pipeline can fail these. */
-static bool take_step(struct run *run, struct ccp_error *err)
+static bool write_frame(struct run *run, bool is_last, struct ccp_error *err)
 {
-	const int64_t step = run->frame.step;
-	const double time = run->frame.time;
-	if (!run->engine->step(&run->frame, run->engine->context, err))
+	const struct ccp_crew *crew = run->crew;
+	const bool is_first = !run->has_written;
+	const bool appends = run->resumption.kept_bytes > 0;
+	if (!fetch(run, err))
 		return false;
-	run->taken++;
-	run->unwritten = true;
-	if (run->schedule->resume && run->frame.step - step != 1)
-		return CCP_FAIL(err,
-		                "--resume needs one step a lap, but step %" PRId64 " led to step %" PRId64,
-		                step, run->frame.step);
-	return run->schedule->steps || run->frame.time > time ||
-	       CCP_FAIL(err,
-	                "the clock did not advance from step %" PRId64
-	                ", so the run would never end (is ccp-integrate missing?)",
-	                step);
-}
-
-static bool write_frame(struct run *run, struct ccp_error *err)
-{
-	run->unwritten = false;
-	/* Waiting for rest has fetched the frame already. */
-	return (run->schedule->until_rest || fetch(run, err)) &&
-	       (!run->engine->device || ccp_device_fetch(run->engine->device, &run->frame)) &&
-	       cut_output(run, err) &&
-	       run->crew->write(run->crew->context, &run->writer, &run->frame, err);
+	run->unwritten = 0;
+	run->has_written = true;
+	if (is_last)
+		ccp_sink_hasten_sync(&run->writer.sink);
+	/* The old tail is cut off only when there is a frame to take its place. */
+	if ((is_first && appends && !leader_does(cut_output, run, err)) ||
+	    !crew->write(crew->context, &run->writer, &run->frame, err))
+		return false;
+	if (is_first && run->is_file) {
+		const uint64_t first =
+			appends ? run->resumption.first : ccp_crew_fingerprint(crew, &run->frame);
+		if (crew->leads)
+			ccp_origin_store(&run->origin, first, &run->writer.sink);
+	}
+	return true;
 }
 
 /* A signal to any of the crew stops them all at the same step. */
@@ -210,14 +195,74 @@ static bool is_stopped(struct run *run)
 	return run->stop != NULL;
 }
 
-/* If the signal has broken the step, an engine that keeps the state still has the one before. */
-static void salvage(struct run *run, int64_t taken, struct ccp_error *err)
+/* Whether a step that fails would cost an unwritten one, now or after the next. */
+static bool needs_checkpoint(const struct run *run)
 {
-	if (!run->engine->fetch || run->taken != taken || !is_stopped(run))
+	const struct ccp_schedule *schedule = run->schedule;
+	const bool next_is_written = run->taken + 1 == schedule->steps || schedule->every == 1;
+	return !run->engine->fetch && !run->is_stage && !run->is_in_place && !next_is_written;
+}
+
+static bool take_step(struct run *run, struct ccp_error *err)
+{
+	const struct ccp_engine *engine = run->engine;
+	const int64_t step = run->frame.step;
+	const double time = run->frame.time;
+	if (needs_checkpoint(run) &&
+	    !ccp_checkpoint_renew(&run->checkpoint, engine, run->crew, &run->frame, err))
+		return false;
+	run->is_fetched = false;
+	if (!(run->schedule->resume ? ccp_engine_step_once(engine, &run->frame, err)
+	                            : engine->step(&run->frame, engine->context, err)))
+		return false;
+	/* Only a user's pipeline can fail this. */
+	if (!run->schedule->steps && run->frame.time <= time)
+		return CCP_FAIL(err,
+		                "the clock did not advance from step %" PRId64
+		                ", so the run would never end (is ccp-integrate missing?)",
+		                step);
+	run->taken++;
+	run->unwritten++;
+	run->good_step = run->frame.step;
+	return !run->schedule->until_rest || !engine->fetch || fetch(run, err);
+}
+
+/* False with `err` clear if there is none to write. */
+static bool recover_good_step(struct run *run, struct ccp_error *err)
+{
+	const struct ccp_engine *engine = run->engine;
+	if (!engine->fetch)
+		return ccp_checkpoint_recover(&run->checkpoint, engine, run->crew, &run->frame,
+		                              run->good_step, err);
+	if (engine->fetch(&run->frame, engine->context, &(struct ccp_error){0}) &&
+	    run->frame.step == run->good_step)
+		return true;
+	return run->unwritten > 1 && engine->undo(engine->context) &&
+	       engine->fetch(&run->frame, engine->context, err);
+}
+
+/* An input that the output would replace is worth more than a run that has failed. */
+static void keep_good_step(struct run *run, struct ccp_error *err)
+{
+	/* A pipeline's stages may have died of the signal that stops the run, which is then no failure.
+	 */
+	const bool is_excused = run->engine->fetch && is_stopped(run);
+	const struct ccp_error cause = is_excused ? (struct ccp_error){0} : *err;
+	if (is_excused)
+		*err = cause;
+	if (!run->unwritten || (!is_excused && (run->is_in_place || run->is_stage)) ||
+	    !run->crew->regroup(run->crew->context))
 		return;
 	*err = (struct ccp_error){0};
-	if (run->unwritten)
-		write_frame(run, err);
+	run->is_fetched = recover_good_step(run, err);
+	if (run->is_fetched)
+		write_frame(run, true, err);
+	if (err->status == CCP_OK) {
+		*err = cause;
+	} else if (!is_excused) {
+		ccp_error_prefix(err, "%s; step %" PRId64 " is lost too", cause.message, run->good_step);
+		err->status = cause.status;
+	}
 }
 
 static void step_to_the_end(struct run *run, struct ccp_error *err)
@@ -225,15 +270,13 @@ static void step_to_the_end(struct run *run, struct ccp_error *err)
 	const struct ccp_schedule *schedule = run->schedule;
 	struct ccp_progress progress =
 		ccp_progress_start(schedule, run->taken, &run->frame, run->crew->is_watched);
-	for (bool ended = false; !ended;) {
+	for (bool ended = false; !ended && err->status == CCP_OK;) {
 		const int64_t before = run->frame.step;
-		const int64_t taken = run->taken;
-		if (!take_step(run, err) || (schedule->until_rest && !fetch(run, err))) {
-			salvage(run, taken, err);
+		if (!take_step(run, err))
 			break;
-		}
-		ended = ccp_schedule_ends(schedule, run->taken, &run->frame, run->engine->device) ||
-		        is_stopped(run);
+		ended =
+			ccp_schedule_ends(schedule, run->taken, &run->frame, ccp_engine_device(run->engine)) ||
+			is_stopped(run);
 		if (err->status != CCP_OK)
 			break;
 		ccp_progress_show(&progress, run->taken, &run->frame);
@@ -242,17 +285,36 @@ static void step_to_the_end(struct run *run, struct ccp_error *err)
 			/* Whatever reads the frame may print on the same terminal. */
 			if (!run->writer.sink.is_file)
 				ccp_progress_erase(&progress);
-			ended = !write_frame(run, err) || is_stopped(run) || ended;
+			ended = !write_frame(run, ended, err) || is_stopped(run) || ended;
+		} else {
+			ccp_sink_sync(&run->writer.sink, err);
 		}
 	}
 	ccp_progress_erase(&progress);
+	if (err->status != CCP_OK)
+		keep_good_step(run, err);
 }
 
 static bool load_engine(struct run *run, struct ccp_error *err)
 {
-	const struct ccp_engine *engine = run->engine;
-	return open_engine(run, err) &&
-	       (!engine->load || engine->load(&run->frame, engine->context, err));
+	run->engine_is_open = run->engine_is_open || ccp_engine_open(run->engine, false, err);
+	return run->engine_is_open && ccp_engine_load(run->engine, &run->frame, err);
+}
+
+/* From the last frame alone, so that resuming a finished run gives the same verdict. */
+static void find_shortfalls(struct run *run, struct ccp_error *err)
+{
+	const struct ccp_schedule *schedule = run->schedule;
+	if (err->status != CCP_OK || run->stop)
+		return;
+	run->unfed.status = CCP_OK;
+	ccp_shortfall_of_inlets(&run->frame, run->start, &run->unfed);
+	if (schedule->until_rest &&
+	    !ccp_at_rest(&run->frame, ccp_engine_device(run->engine), schedule->rest_speed))
+		ccp_error_set(&run->unrested, CCP_UNCONVERGED,
+		              "the bodies had not come to rest by step %" PRId64
+		              ", at time %.9g; run for longer, or raise --rest-speed",
+		              run->frame.step, run->frame.time);
 }
 
 static void carry_out(struct run *run, struct ccp_error *err)
@@ -261,11 +323,12 @@ static void carry_out(struct run *run, struct ccp_error *err)
 		return;
 	if (run->resumption.finished) {
 		if (run->resumption.torn)
-			cut_output(run, err);
+			leader_does(cut_output, run, err);
 	} else if (load_engine(run, err)) {
 		ccp_stop_catch();
 		step_to_the_end(run, err);
 	}
+	find_shortfalls(run, err);
 }
 
 /* Whether it is a stage of ccp-loop, whose input does not end until the frame has come back. */
@@ -292,10 +355,10 @@ static void serve_as_stage(struct run *run, struct ccp_error *err)
 		return;
 	while (err->status == CCP_OK && ccp_read(&reader, &run->frame, err) &&
 	       check_time_left(run, err) && load_engine(run, err)) {
+		run->start = reader.frames == 1 ? run->frame.time : run->start;
 		run->taken = 0;
-		if (run->engine->device)
-			run->engine->device->holds = false;
 		step_to_the_end(run, err);
+		find_shortfalls(run, err);
 	}
 	/* The stage before this one has died, and ccp-loop reports that. */
 	if (reader.truncated || reader.source.offset == 0)
@@ -303,9 +366,30 @@ static void serve_as_stage(struct run *run, struct ccp_error *err)
 	ccp_source_close(&reader.source);
 }
 
+static void serve(struct run *run, struct ccp_error *err)
+{
+	const struct ccp_engine *engine = run->engine;
+	const char *warner = run->crew->leads ? engine->program : NULL;
+	if (engine->stepper && !ccp_solving_open(&engine->stepper->solving, err))
+		return;
+	run->is_stage = is_stage(run);
+	if (run->is_stage)
+		serve_as_stage(run, err);
+	else
+		carry_out(run, err);
+	if (run->engine_is_open)
+		ccp_engine_close(engine, err);
+	if (engine->stepper)
+		ccp_solving_close(&engine->stepper->solving, warner, err);
+	/* The loop around a stage warns of inlets itself. */
+	ccp_shortfall_report(run->is_stage ? NULL : warner, &run->unfed, *engine->strict, err);
+	ccp_shortfall_report(warner, &run->unrested, *engine->strict, err);
+}
+
 /* A file that is the input too is replaced only if nobody has failed. */
 static bool finish_output(struct run *run, struct ccp_error *err)
 {
+	ccp_sink_hasten_sync(&run->writer.sink);
 	if (!run->crew->agree(run->crew->context, &(struct ccp_error){0}, err))
 		return close_output(run, err);
 	return leader_does(close_output, run, err);
@@ -329,16 +413,11 @@ bool ccp_drive(const struct ccp_engine *engine, const struct ccp_schedule *sched
 	                  .writer.sink.fd = -1};
 	if (!ccp_schedule_check(schedule, err) || !leader_does(open_output, &run, err))
 		return false;
-	if (is_stage(&run))
-		serve_as_stage(&run, err);
-	else
-		carry_out(&run, err);
-	if (run.engine_is_open)
-		engine->close(engine->context, err);
+	serve(&run, err);
 	finish_output(&run, err);
 	if (is_stopped(&run))
 		report_stop(&run, err);
+	ccp_checkpoint_free(&run.checkpoint);
 	ccp_frame_free(&run.frame);
-	ccp_frame_free(&run.resumption.last);
 	return err->status == CCP_OK;
 }

@@ -1,40 +1,42 @@
 #include "step/inputs.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
+#include "step/in_place.h"
 
-/* A later file is guarded now, since the first commit would replace it before it was read. O_PATH
- * neither waits for a FIFO's writer nor disturbs it. */
-static bool guard(const char *path, struct ccp_sink *sink, struct ccp_error *err)
+static bool writes_frames(const struct ccp_inputs *inputs)
 {
-	const bool named = path && strcmp(path, "-") != 0;
-	const int fd = named ? open(path, O_PATH | O_CLOEXEC) : STDIN_FILENO;
-	if (fd < 0)
-		return CCP_FAIL(err, "cannot read %s: %s", path, strerror(errno));
-	if (!sink->replace_at_close)
-		ccp_sink_guard_input(sink, fd);
-	const bool ok = ccp_sink_refuse_feedback(sink, fd, err);
-	if (named)
-		close(fd);
-	return ok;
+	return inputs->sink->claim->is_for_frames;
 }
 
 bool ccp_inputs_open(struct ccp_inputs *inputs, const struct ccp_command *command,
                      const struct ccp_io *io, struct ccp_sink *sink, struct ccp_error *err)
 {
-	*inputs = (struct ccp_inputs){.paths = &io->input, .count = 1, .opened = 1};
-	if (command->operand_count > 0) {
+	*inputs = (struct ccp_inputs){.paths = &io->input, .count = 1, .opened = 1, io, sink};
+	if (command && command->operand_count > 0) {
 		if (io->input)
 			return CCP_FAIL_USAGE(err, "give the input as -i FILE or as operands, not both");
 		inputs->paths = (const char *const *)command->operand;
 		inputs->count = (size_t)command->operand_count;
 	}
-	for (size_t i = 0; i < inputs->count; i++)
-		if (!guard(inputs->paths[i], sink, err))
+	/* A later file is claimed now, since the first commit would replace it before it was read. */
+	for (size_t i = 0; i < inputs->count; i++) {
+		if (writes_frames(inputs))
+			ccp_in_place_allow(sink, inputs->paths[i]);
+		if (!ccp_claim_input(inputs->paths[i], err))
 			return false;
+	}
 	return ccp_reader_open(&inputs->reader, inputs->paths[0], err);
+}
+
+static bool spare_input(const struct ccp_inputs *inputs, const struct ccp_frame *frame,
+                        struct ccp_error *err)
+{
+	uint64_t frames = inputs->frames;
+	if (writes_frames(inputs) && inputs->reader.frames == 1 &&
+	    ccp_source_is_stream(&inputs->reader.source)) {
+		const struct ccp_crew alone = ccp_crew_of_one();
+		frames = ccp_in_place_recognise(inputs->sink, inputs->io->output, &alone, frame);
+	}
+	return inputs->io->rewrites || ccp_in_place_check(inputs->sink, frames, err);
 }
 
 bool ccp_inputs_read(struct ccp_inputs *inputs, struct ccp_frame *frame, struct ccp_error *err)
@@ -47,7 +49,7 @@ bool ccp_inputs_read(struct ccp_inputs *inputs, struct ccp_frame *frame, struct 
 			return false;
 	}
 	inputs->frames++;
-	return true;
+	return spare_input(inputs, frame, err);
 }
 
 void ccp_inputs_close(struct ccp_inputs *inputs)

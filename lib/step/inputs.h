@@ -6,11 +6,14 @@
 struct ccp_inputs {
 	const char *const *paths;
 	size_t count, opened;
+	const struct ccp_io *io;
+	struct ccp_sink *sink;
 	struct ccp_reader reader; /* of the file opened last */
 	uint64_t frames;          /* read so far, from all files */
 };
 
-/* Takes the operands, else -i, else standard input, and guards all of them against `sink`. */
+/* Takes the operands of `command`, which may be NULL, else -i, else standard input. Only a sink of
+ * frames may be one of them: see step/in_place.h. */
 bool ccp_inputs_open(struct ccp_inputs *inputs, const struct ccp_command *command,
                      const struct ccp_io *io, struct ccp_sink *sink, struct ccp_error *err);
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "step/inputs.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -16,9 +17,7 @@ const struct ccp_option ccp_input_options[] = {
 };
 
 const struct ccp_option ccp_output_options[] = {
-	{"output", 'o', CCP_OPTION_TEXT, AT(output), "FILE",
-     "write FILE instead of standard output; it is replaced only once the first frame's output is "
-     "whole"},
+	{"output", 'o', CCP_OPTION_TEXT, AT(output), "FILE", "write FILE instead of standard output"},
 	{0},
 };
 
@@ -83,7 +82,7 @@ bool ccp_io_open_device(const char *program, const struct ccp_io *io, struct ccp
 
 struct filter {
 	struct ccp_device device;
-	struct ccp_reader reader;
+	struct ccp_inputs inputs;
 	struct ccp_writer writer;
 	struct ccp_frame frame;
 	double reading, computing, writing; /* seconds */
@@ -93,12 +92,12 @@ static bool pass_one(struct filter *f, ccp_stage_function *change, void *context
                      struct ccp_error *err)
 {
 	/* In a loop, the arrival of a frame means that the one before has left the pipe. */
-	ccp_source_wait(&f->reader.source, err);
+	ccp_source_wait(&f->inputs.reader.source, err);
 	if (f->writer.lend)
 		ccp_sink_settle(&f->writer.sink);
 
 	const double arrived = ccp_seconds();
-	if (err->status != CCP_OK || !ccp_read(&f->reader, &f->frame, err))
+	if (err->status != CCP_OK || !ccp_inputs_read(&f->inputs, &f->frame, err))
 		return false;
 	const double read = ccp_seconds();
 	f->device.holds = false;
@@ -120,18 +119,16 @@ bool ccp_filter(const char *program, const struct ccp_io *io, ccp_stage_function
 	if (!ccp_io_open_writer(io, &f.writer, err))
 		return false;
 	if (ccp_io_open_device(program, io, &f.device, err) &&
-	    ccp_reader_open(&f.reader, io->input, err)) {
+	    ccp_inputs_open(&f.inputs, NULL, io, &f.writer.sink, err)) {
 		f.device.may_split = true;
-		ccp_sink_guard_input(&f.writer.sink, f.reader.source.fd);
 		/* Elsewhere a reader that splices could still hold lent pages when they are reused. */
 		f.writer.lend = getenv(CCP_IN_LOOP) && !io->input && !io->output;
-		if (ccp_sink_refuse_feedback(&f.writer.sink, f.reader.source.fd, err))
-			while (pass_one(&f, change, context, err))
-				continue;
+		while (pass_one(&f, change, context, err))
+			continue;
 		/* The stage before this one has died, and ccp-loop reports that. */
-		if (f.writer.lend && (f.reader.truncated || f.reader.source.offset == 0))
+		if (f.writer.lend && (f.inputs.reader.truncated || f.inputs.reader.source.offset == 0))
 			*err = (struct ccp_error){0};
-		ccp_source_close(&f.reader.source);
+		ccp_inputs_close(&f.inputs);
 	}
 	if (f.device.has_split && err->status == CCP_OK)
 		fprintf(stderr,
@@ -141,6 +138,6 @@ bool ccp_filter(const char *program, const struct ccp_io *io, ccp_stage_function
 	ccp_frame_free(&f.frame);
 	if (io->timing && err->status == CCP_OK)
 		fprintf(stderr, "%s: frames=%" PRIu64 " read=%.6f compute=%.6f write=%.6f\n", program,
-		        f.reader.frames, f.reading, f.computing, f.writing);
+		        f.inputs.frames, f.reading, f.computing, f.writing);
 	return ccp_sink_close(&f.writer.sink, err);
 }

@@ -15,6 +15,8 @@ struct ccp_io {
 	int device;           /* ccp_device_options */
 	bool timing;          /* ccp_timing_options */
 
+	bool rewrites; /* its job is to rewrite frames, so -o may name an input of any length */
+
 	/* For one of several processes. */
 	int turn;   /* among those of its machine, which take the GPUs in turn */
 	bool quiet; /* another gives the notes */

@@ -36,23 +36,26 @@ static bool choose_device(const struct ccp_io *io, enum ccp_device_kind *kind,
 	return ok;
 }
 
-static bool pass_options_on(const struct ccp_io *io, enum ccp_device_kind device)
+static bool pass_options_on(const struct ccp_io *io, enum ccp_device_kind device, bool strict)
 {
 	char threads[32];
 	snprintf(threads, sizeof threads, "%" PRId64, io->threads);
 	return setenv(CCP_IN_LOOP, "1", 1) == 0 &&
+	       setenv(CCP_STRICT, strict ? "true" : "false", 1) == 0 &&
 	       setenv("CCP_DEVICE", ccp_device_names[device], 1) == 0 &&
 	       (!io->threads || setenv("OMP_NUM_THREADS", threads, 1) == 0);
 }
 
-static bool open_loop(void *context, struct ccp_error *err)
+static bool open_loop(void *context, bool is_replay, struct ccp_error *err)
 {
 	struct ccp_loop *loop = context;
+	*loop = (struct ccp_loop){loop->pipeline, loop->io, loop->strict};
 	if (loop->pipeline[strspn(loop->pipeline, " \t\n")] == '\0')
 		return CCP_FAIL_USAGE(err, "the pipeline is empty");
 	enum ccp_device_kind device = CCP_DEVICE_CPU;
 	return choose_device(loop->io, &device, err) &&
-	       (pass_options_on(loop->io, device) || CCP_FAIL_MEMORY(err)) &&
+	       (pass_options_on(loop->io, device, loop->strict && !is_replay) ||
+	        CCP_FAIL_MEMORY(err)) &&
 	       ccp_shell_start(&loop->shell, loop->pipeline, err);
 }
 
@@ -158,6 +161,7 @@ static bool receive_some(struct lap *lap, struct ccp_error *err)
 		return is_retry() || CCP_FAIL(err, "cannot read %s: %s", output_name, strerror(errno));
 	if (got == 0)
 		return fail_as_broken(loop, err);
+	loop->arriving.size = 0;
 	lap->received += (size_t)got;
 	return lap->received > sizeof lap->header || examine_header(lap, err);
 }
@@ -207,6 +211,13 @@ static bool check_consumed(const struct lap *lap, struct ccp_error *err)
 	       CCP_FAIL(err, "the pipeline must return one frame for each that it reads");
 }
 
+static void swap_frames(struct ccp_loop *loop)
+{
+	const struct ccp_frame_bytes spent = loop->current;
+	loop->current = loop->arriving;
+	loop->arriving = spent;
+}
+
 static bool take_lap(struct ccp_frame *frame, void *context, struct ccp_error *err)
 {
 	struct ccp_loop *loop = context;
@@ -217,10 +228,8 @@ static bool take_lap(struct ccp_frame *frame, void *context, struct ccp_error *e
 	    !exchange(&lap, err) || !check_consumed(&lap, err))
 		return false;
 
-	const struct ccp_frame_bytes spent = loop->current;
-	loop->current = loop->arriving;
-	loop->current.size = lap.received;
-	loop->arriving = spent;
+	loop->arriving.size = lap.received;
+	swap_frames(loop);
 	loop->laps++;
 	loop->longest_lap = fmax(loop->longest_lap, ccp_seconds() - started);
 	frame->step = lap.header.step;
@@ -234,6 +243,17 @@ static bool fetch(struct ccp_frame *frame, void *context, struct ccp_error *err)
 	struct ccp_reader reader = {.frames = (uint64_t)loop->laps - 1};
 	ccp_source_from_memory(&reader.source, loop->current.bytes, loop->current.size, output_name);
 	return ccp_read(&reader, frame, err);
+}
+
+static bool undo_lap(void *context)
+{
+	struct ccp_loop *loop = context;
+	if (loop->arriving.size == 0)
+		return false;
+	swap_frames(loop);
+	loop->arriving.size = 0;
+	loop->laps--;
+	return true;
 }
 
 /* A stage that has said why it failed needs no second line from us. */
@@ -264,5 +284,14 @@ static void close_loop(void *context, struct ccp_error *err)
 
 struct ccp_engine ccp_loop_engine(struct ccp_loop *loop)
 {
-	return (struct ccp_engine){loop, open_loop, close_loop, take_lap, load, fetch};
+	return (struct ccp_engine){"ccp-loop",
+	                           loop,
+	                           take_lap,
+	                           open_loop,
+	                           close_loop,
+	                           load,
+	                           fetch,
+	                           undo_lap,
+	                           .pipeline = loop->pipeline,
+	                           .strict = &loop->strict};
 }

@@ -10,13 +10,14 @@ struct ccp_frame_bytes {
 	size_t size, capacity;
 };
 
-/* Start from zeros, and set the first two. */
+/* Start from zeros, and set the first three. */
 struct ccp_loop {
 	const char *pipeline;
 	const struct ccp_io *io;
+	bool strict;
 
 	struct ccp_shell shell;
-	struct ccp_frame_bytes current, arriving;
+	struct ccp_frame_bytes current, arriving; /* until that is written to, the frame before */
 	int64_t laps;
 	double longest_lap; /* in seconds */
 	bool cannot_lend;   /* vmsplice is forbidden */

@@ -1,20 +1,19 @@
 #include "step/resume.h"
 
-#include "frame/read.h"
+#include "frame/locate.h"
 #include "frame/views.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
 struct scan {
 	struct ccp_resumption *result;
+	const struct ccp_resume_request *request;
 	const struct ccp_schedule *schedule;
-	const struct ccp_frame *input;
 	const struct ccp_crew *crew;
-	const struct ccp_device *device;
 	struct ccp_reader reader;
-	int64_t previous_step;
+	struct ccp_frame last;
+	int64_t input_step, first_step, previous_step;
+	uint64_t before_last, last_start, last_end; /* offsets of whole frames */
 	bool off_schedule; /* the previous frame was, which only the last may be */
 };
 
@@ -23,7 +22,7 @@ static bool lies_past_the_end(const struct scan *scan, const struct ccp_frame *f
 	const struct ccp_schedule *schedule = scan->schedule;
 	const double time_before = frame->time - ccp_world_of(frame).time_step;
 	return scan->result->finished ||
-	       (schedule->steps && frame->step - scan->input->step > schedule->steps) ||
+	       (schedule->steps && frame->step - scan->input_step > schedule->steps) ||
 	       ccp_schedule_time_is_up(schedule, frame->step - 1, time_before);
 }
 
@@ -56,47 +55,131 @@ static bool take_frame(struct scan *scan, struct ccp_frame *frame, struct ccp_er
 	struct ccp_resumption *result = scan->result;
 	if (!check_place(scan, frame, err))
 		return false;
-	if (!result->found)
-		result->first = ccp_identity_of(frame, scan->crew);
-	result->found = true;
-	result->finished =
-		ccp_schedule_ends(scan->schedule, frame->step - scan->input->step, frame, scan->device);
+	if (scan->reader.frames == 1) {
+		result->first = ccp_crew_fingerprint(scan->crew, frame);
+		scan->first_step = frame->step;
+	}
+	result->finished = ccp_schedule_ends(scan->schedule, frame->step - scan->input_step, frame,
+	                                     ccp_engine_device(scan->request->engine));
 	scan->previous_step = frame->step;
 	scan->off_schedule = !result->finished && !ccp_schedule_writes(scan->schedule, frame->step);
-	ccp_frame_free(&result->last);
-	result->last = *frame;
-	*frame = (struct ccp_frame){0};
+	scan->before_last = scan->last_start;
+	scan->last_start = scan->last_end;
+	scan->last_end = scan->reader.source.offset;
 	if (!scan->off_schedule)
-		result->kept_bytes = (off_t)scan->reader.source.offset;
+		result->kept_bytes = (off_t)scan->last_end;
+	ccp_frame_free(&scan->last);
+	scan->last = *frame;
+	*frame = (struct ccp_frame){0};
 	return true;
 }
 
-static bool is_blank(const char *path)
+/* A kill leaves part of a frame, and a power cut zeros or old blocks. Those can go, but not an
+ * intact frame behind them, which this run may never make again. */
+static bool excuse_tail(struct scan *scan, struct ccp_error *fault)
 {
-	struct stat status;
-	return stat(path, &status) == 0 ? status.st_size == 0 : errno == ENOENT;
+	const struct ccp_crew *crew = scan->crew;
+	const char *path = scan->request->path;
+	if (!ccp_crew_any(crew, scan->reader.truncated || scan->reader.damaged))
+		return false;
+	scan->result->torn =
+		ccp_crew_any(crew, crew->leads && ccp_tail_is_debris(path, scan->last_end));
+	if (!scan->result->torn && fault->status != CCP_OK && scan->last_end > 0) {
+		const struct ccp_error cause = *fault;
+		*fault = (struct ccp_error){0};
+		ccp_error_set(fault, CCP_FAILED,
+		              "%s, and whole frames follow; to give them up, truncate the file to %" PRIu64
+		              " bytes",
+		              cause.message, scan->last_end);
+	}
+	return scan->result->torn;
 }
 
-bool ccp_resumption_find(struct ccp_resumption *resumption, const char *path,
-                         const struct ccp_schedule *schedule, const struct ccp_frame *input,
-                         const struct ccp_crew *crew, const struct ccp_device *device,
-                         struct ccp_error *err)
+static bool read_output(struct scan *scan, struct ccp_error *err)
 {
-	uint64_t blank = crew->leads && is_blank(path);
-	crew->add(crew->context, &blank, 1);
-	if (blank)
-		return err->status == CCP_OK;
-
-	struct scan scan = {resumption, schedule, input, crew, device, .previous_step = input->step};
-	if (!crew->open_reader(crew->context, &scan.reader, path, err))
+	const struct ccp_crew *crew = scan->crew;
+	if (!crew->open_reader(crew->context, &scan->reader, scan->request->path, err))
 		return false;
 	struct ccp_frame frame = {0};
-	while (ccp_crew_read(crew, &scan.reader, &frame, err) && take_frame(&scan, &frame, err))
+	struct ccp_error fault = {0};
+	while (!ccp_crew_any(crew, !ccp_read(&scan->reader, &frame, &fault)) && err->status == CCP_OK &&
+	       take_frame(scan, &frame, err))
 		continue;
 	ccp_frame_free(&frame);
-	ccp_source_close(&scan.reader.source);
-	resumption->torn = scan.reader.truncated;
-	if (resumption->torn)
-		*err = (struct ccp_error){0};
+	ccp_source_close(&scan->reader.source);
+	return err->status == CCP_OK &&
+	       (excuse_tail(scan, &fault) || crew->agree(crew->context, &fault, err));
+}
+
+static bool leads_to(const struct scan *scan, struct ccp_frame *frame, int64_t step,
+                     uint64_t fingerprint, struct ccp_error *err)
+{
+	return ccp_engine_replay(scan->request->engine, frame, step, err) &&
+	       (ccp_crew_fingerprint(scan->crew, frame) == fingerprint ||
+	        CCP_FAIL(err,
+	                 "%s does not continue this run: its step %" PRId64 " comes of another input, "
+	                 "other options, or a build or machine that rounds otherwise",
+	                 scan->request->path, step));
+}
+
+static bool read_before_last(const struct scan *scan, struct ccp_frame *frame,
+                             struct ccp_error *err)
+{
+	const struct ccp_crew *crew = scan->crew;
+	struct ccp_reader reader;
+	if (!crew->open_reader(crew->context, &reader, scan->request->path, err))
+		return false;
+	const bool ok = ccp_source_seek(&reader.source, scan->before_last, err) &&
+	                ccp_crew_read(crew, &reader, frame, err);
+	ccp_source_close(&reader.source);
+	return ok;
+}
+
+/* The steps to the first frame test the input. Those to the last test options that only matter
+ * later, as friction does once the bodies have landed. */
+static bool replay_ends(const struct scan *scan, struct ccp_frame *input, struct ccp_error *err)
+{
+	return leads_to(scan, input, scan->first_step, scan->result->first, err) &&
+	       (scan->last_start == 0 ||
+	        (read_before_last(scan, input, err) &&
+	         leads_to(scan, input, scan->last.step, ccp_crew_fingerprint(scan->crew, &scan->last),
+	                  err)));
+}
+
+/* Spoils the input. */
+static bool check_origin(const struct scan *scan, struct ccp_frame *input, struct ccp_error *err)
+{
+	const struct ccp_crew *crew = scan->crew;
+	const struct ccp_resume_request *request = scan->request;
+	struct ccp_error own = {0};
+	const bool is_unknown =
+		crew->leads && ccp_origin_compare(request->origin, scan->result->first, request->sink,
+	                                      &own) == CCP_UNKNOWN_ORIGIN;
+	return crew->agree(crew->context, &own, err) &&
+	       (!ccp_crew_any(crew, is_unknown) || replay_ends(scan, input, err));
+}
+
+bool ccp_resume(struct ccp_resumption *resumption, const struct ccp_resume_request *request,
+                struct ccp_frame *frame, struct ccp_error *err)
+{
+	const struct ccp_crew *crew = request->crew;
+	struct ccp_claim *output = request->sink->claim;
+	*resumption = (struct ccp_resumption){0};
+	if (!ccp_crew_any(crew, crew->leads && output->file.st_size > 0))
+		return err->status == CCP_OK;
+	if (crew->leads)
+		output->may_be_input = true;
+	struct scan scan = {resumption,
+	                    request,
+	                    request->schedule,
+	                    crew,
+	                    .input_step = frame->step,
+	                    .previous_step = frame->step};
+	if (read_output(&scan, err) && scan.last_end > 0 && check_origin(&scan, frame, err)) {
+		ccp_frame_free(frame);
+		*frame = scan.last;
+	} else {
+		ccp_frame_free(&scan.last);
+	}
 	return err->status == CCP_OK;
 }

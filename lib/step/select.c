@@ -1,6 +1,7 @@
 #include "step/select.h"
 
 #include "formats/row.h"
+#include "frame/hash.h"
 #include "frame/schema.h"
 
 #include <inttypes.h>
@@ -46,12 +47,6 @@ static bool list(const struct ccp_inputs *inputs, const struct ccp_frame *frame,
 	return ccp_row_end(row);
 }
 
-static bool copy(struct ccp_writer *writer, const struct ccp_frame *frame, struct ccp_error *err)
-{
-	const bool ok = ccp_write(writer, frame, err);
-	return ok;
-}
-
 static bool act(struct selector *s, const struct ccp_frame *frame, struct ccp_error *err)
 {
 	struct ccp_sink *sink = &s->writer.sink;
@@ -63,7 +58,7 @@ static bool act(struct selector *s, const struct ccp_frame *frame, struct ccp_er
 		return ccp_sink_print(sink, err, "%016" PRIx64 "\n", ccp_frame_hash(frame)) &&
 		       ccp_sink_commit(sink, err);
 	case CCP_COPY_FRAMES:
-		return copy(&s->writer, frame, err);
+		return ccp_write(&s->writer, frame, err);
 	default:
 		return true;
 	}

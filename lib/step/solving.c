@@ -3,6 +3,8 @@
 #include "frame/read.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define AT(member) offsetof(struct ccp_solving, member)
 
@@ -11,8 +13,6 @@ const struct ccp_option ccp_solving_options[] = {
      "write a row of figures for each iteration to FILE, as CSV"},
 	{"reference", 0, CCP_OPTION_TEXT, AT(reference_path), "FRAME",
      "a file with the same problem solved, for the velocity error in --history"},
-	{"strict", 0, CCP_OPTION_FLAG, AT(strict), NULL,
-     "stop with status 3 when a solve falls short of the tolerance"},
 	{0},
 };
 
@@ -23,11 +23,35 @@ bool ccp_solving_open(struct ccp_solving *solving, struct ccp_error *err)
 		return !solving->reference_path || CCP_FAIL_USAGE(err, "--reference needs --history");
 	history->reference = solving->reference_path ? &solving->reference : NULL;
 	if (ccp_sink_open(&history->sink, solving->history_path, err) &&
-	    (!history->reference || ccp_read_last(solving->reference_path, &solving->reference, err)) &&
-	    ccp_history_header(history, err))
+	    (!history->reference || ccp_read_last(solving->reference_path, &solving->reference, err)))
 		return true;
 	ccp_frame_free(&solving->reference);
 	return ccp_sink_close(&history->sink, err);
+}
+
+/* The bytes of its header and of its whole rows before `step`; 0 if it is no history. */
+static off_t rows_before(FILE *file, int64_t step)
+{
+	char *line = NULL;
+	size_t capacity = 0;
+	off_t kept = 0;
+	for (ssize_t size = 0; (size = getline(&line, &capacity, file)) > 0 && line[size - 1] == '\n' &&
+	                       (kept ? strtoll(line, NULL, 10) < step : strstr(line, "step,") == line);)
+		kept += size;
+	free(line);
+	return kept;
+}
+
+bool ccp_solving_resume(struct ccp_solving *solving, int64_t step, struct ccp_error *err)
+{
+	struct ccp_sink *sink = &solving->history.sink;
+	FILE *file = sink->target ? fopen(sink->target, "re") : NULL;
+	if (!file)
+		return true;
+	const off_t kept = rows_before(file, step);
+	fclose(file);
+	solving->history_has_header = kept > 0;
+	return kept == 0 || ccp_sink_reopen(sink, kept, err);
 }
 
 static const char *advice(const struct ccp_outcome *outcome)
@@ -66,7 +90,11 @@ bool ccp_solving_step(struct ccp_frame *frame, struct ccp_device *device, void *
                       struct ccp_error *err)
 {
 	struct ccp_solving *solving = context;
-	struct ccp_history *history = solving->history_path ? &solving->history : NULL;
+	struct ccp_history *history =
+		solving->history_path && !solving->is_replay ? &solving->history : NULL;
+	if (history && !solving->history_has_header && !ccp_history_header(history, err))
+		return false;
+	solving->history_has_header |= history != NULL;
 	return ccp_solve(frame, device, &solving->config, history, err) &&
 	       (!history || ccp_sink_commit(&history->sink, err)) &&
 	       ccp_solving_judge(solving, frame, err);
@@ -76,8 +104,8 @@ bool ccp_solving_judge(struct ccp_solving *solving, const struct ccp_frame *fram
                        struct ccp_error *err)
 {
 	struct ccp_outcome outcome = {0};
-	solving->solves++;
-	if (!ccp_outcome_of(frame, &outcome) || outcome.converged)
+	solving->solves += !solving->is_replay;
+	if (solving->is_replay || !ccp_outcome_of(frame, &outcome) || outcome.converged)
 		return true;
 
 	if (solving->shortfalls++ == 0 || is_worse(&outcome, &solving->worst)) {
@@ -98,7 +126,7 @@ void ccp_solving_close(struct ccp_solving *solving, const char *program, struct 
 	if (solving->history_path)
 		ccp_sink_close(&solving->history.sink, err);
 	ccp_frame_free(&solving->reference);
-	if (solving->shortfalls && err->status == CCP_OK)
+	if (program && solving->shortfalls && err->status == CCP_OK)
 		fprintf(stderr,
 		        "%s: warning: %" PRId64 " of %" PRId64 " solves did not converge (worst residual "
 		        "%.3g, in step %" PRId64 "); %s\n",

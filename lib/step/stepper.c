@@ -36,7 +36,6 @@ bool ccp_stepper_step(struct ccp_stepper *stepper, struct ccp_frame *frame, stru
 void ccp_stepper_count(struct ccp_stepper *stepper, const struct ccp_frame *frame)
 {
 	struct ccp_outcome outcome = {0};
-	ccp_backlog_note(&stepper->backlog, frame);
 	ccp_outcome_of(frame, &outcome);
 	stepper->steps++;
 	stepper->contacts += (int64_t)ccp_device_contacts(&stepper->device, frame);

@@ -3,7 +3,6 @@
 
 #include "assemble/assemble.h"
 #include "collide/collide.h"
-#include "step/backlog.h"
 #include "step/solving.h"
 
 /* Start from zeros, and open and close `solving` and `device`. */
@@ -11,7 +10,6 @@ struct ccp_stepper {
 	struct ccp_collide_config collide;
 	struct ccp_assemble_config assemble;
 	struct ccp_solving solving;
-	struct ccp_backlog backlog;
 	struct ccp_device device;
 	bool timing; /* wait for the device after each stage, so that the seconds are its own */
 

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "frame/check.h"
 #include "frame/directory.h"
+#include "frame/hash.h"
 #include "frame/read.h"
 #include "frame/write.h"
 #include "step/stepper.h"

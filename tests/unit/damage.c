@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "frame/format.h"
+#include "frame/hash.h"
 #include "frame/read.h"
 #include "frame/write.h"
 

@@ -28,6 +28,10 @@ struct ccp_comm {
 /* `err` must outlive it. */
 bool ccp_comm_start(struct ccp_comm *comm, int *argc, char ***argv, struct ccp_error *err);
 
+/* For a rank that has failed: whether all others soon come here too, with no message on its way.
+ * They can then clear their errors and carry on. */
+bool ccp_comm_regroup(struct ccp_comm *comm);
+
 /* Returns the exit status. Of the ranks that have failed, the lowest prints its error. If others do
  * not arrive, it ends the whole job and does not return. */
 int ccp_comm_finish(struct ccp_comm *comm, const char *program);

@@ -1,4 +1,5 @@
 /* The start and the end of a job. */
+#include "backend/mpi/launcher.h"
 #include "backend/mpi/wires.h"
 #include "base/clock.h"
 
@@ -48,6 +49,7 @@ bool ccp_comm_start(struct ccp_comm *comm, int *argc, char ***argv, struct ccp_e
 	/* Until the handler is changed, MPI itself ends the job on a failure. */
 	comm->wires = &wires;
 	MPI_Comm_dup(MPI_COMM_WORLD, &wires.work);
+	MPI_Comm_dup(MPI_COMM_WORLD, &wires.recovery);
 	MPI_Comm_dup(MPI_COMM_WORLD, &wires.farewell);
 	MPI_Comm_rank(wires.work, &comm->rank);
 	MPI_Comm_size(wires.work, &comm->size);
@@ -59,6 +61,12 @@ bool ccp_comm_start(struct ccp_comm *comm, int *argc, char ***argv, struct ccp_e
 	MPI_Type_commit(&wires.tally);
 	MPI_Op_create(add_or_take_most, 1, &wires.add_or_take_most);
 	MPI_Comm_set_errhandler(wires.work, MPI_ERRORS_RETURN);
+	const long launched = ccp_launched_count();
+	if (comm->size == 1 && launched > 1)
+		return CCP_FAIL(err,
+		                "a launcher started %ld processes, but each runs alone: use the mpirun of "
+		                "the MPI library that ccp-mpi was built with, or srun --mpi=pmix",
+		                launched);
 	return provided >= MPI_THREAD_FUNNELED || CCP_FAIL(err, "this MPI library allows no threads");
 }
 
@@ -70,6 +78,17 @@ static bool all_arrive(const struct ccp_comm *comm, MPI_Request *meeting)
 		if (MPI_Test(meeting, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done)
 			return true;
 	return false;
+}
+
+bool ccp_comm_regroup(struct ccp_comm *comm)
+{
+	struct ccp_wires *wires = comm->wires;
+	MPI_Request meeting = MPI_REQUEST_NULL;
+	if (wires->count > 0)
+		return false;
+	MPI_Ibarrier(wires->recovery, &meeting);
+	// NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): MPI_Test has ended the request
+	return all_arrive(comm, &meeting);
 }
 
 /* The others are still at work, and wait for this rank. MPI's launcher ends them when it exits. */

@@ -1,5 +1,7 @@
 #include "backend/mpi/launcher.h"
 
+#include "base/memory.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +9,31 @@
 #include <unistd.h>
 
 enum { PATH_SIZE = 64 };
+
+/* What each family of launchers sets. An mpirun may run under a scheduler's, so those come last. */
+static const struct {
+	const char *variable;
+	bool is_rank;
+} signs[] = {
+	{"OMPI_COMM_WORLD_SIZE"}, /* Open MPI, Spectrum MPI */
+	{"PMI_SIZE"},             /* Hydra of MPICH and Intel MPI; Slurm's PMI-2; Flux */
+	{"MPI_LOCALNRANKS"},      /* Hydra with a port */
+	{"MV2_COMM_WORLD_SIZE"},  /* MVAPICH */
+	{"PALS_LOCAL_SIZE"},      /* Cray */
+	{"SLURM_STEP_NUM_TASKS"},
+	{"PMIX_RANK", true},
+	{"PMI_RANK", true},
+};
+
+long ccp_launched_count(void)
+{
+	for (size_t i = 0; i < CCP_COUNT(signs); i++) {
+		const char *value = getenv(signs[i].variable);
+		if (value)
+			return strtol(value, NULL, 10) + signs[i].is_rank;
+	}
+	return 0;
+}
 
 bool ccp_has_launcher(void)
 {

@@ -7,7 +7,7 @@
 
 struct ccp_wires {
 	MPI_Comm work;
-	MPI_Comm farewell; /* apart from the work, which a failure leaves half done */
+	MPI_Comm recovery, farewell; /* apart from the work, which a failure leaves half done */
 	MPI_Datatype tally;
 	MPI_Op add_or_take_most;
 	MPI_Request *requests;

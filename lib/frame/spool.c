@@ -1,4 +1,4 @@
-#include "render/spool.h"
+#include "frame/spool.h"
 
 #include "base/temporary.h"
 
@@ -8,7 +8,7 @@
 
 static const char name[] = "the temporary copy of the frames";
 
-bool ccp_spool_open(struct ccp_spool *spool, struct ccp_error *err)
+bool ccp_spool_open(struct ccp_spool *spool, int level, struct ccp_error *err)
 {
 	const char *folder = ccp_temporary_folder();
 	char *path = NULL;
@@ -18,8 +18,7 @@ bool ccp_spool_open(struct ccp_spool *spool, struct ccp_error *err)
 	ccp_temporary_unlink(&path);
 	*spool = (struct ccp_spool){
 		.writer.sink = {.fd = fd, .name = name, .committed = -1, .is_file = true, .owns_fd = true}};
-	return ccp_writer_start(&spool->writer, CCP_COMPRESS_AUTO, err) ||
-	       ccp_sink_close(&spool->writer.sink, err);
+	return ccp_writer_start(&spool->writer, level, err) || ccp_sink_close(&spool->writer.sink, err);
 }
 
 void ccp_spool_replay(const struct ccp_spool *spool, struct ccp_reader *reader)

@@ -9,7 +9,7 @@ struct ccp_spool {
 };
 
 /* In TMPDIR, else /tmp. Close it if this succeeds. */
-bool ccp_spool_open(struct ccp_spool *spool, struct ccp_error *err);
+bool ccp_spool_open(struct ccp_spool *spool, int level, struct ccp_error *err);
 
 /* Reads from the first frame written. */
 void ccp_spool_replay(const struct ccp_spool *spool, struct ccp_reader *reader);
