@@ -38,11 +38,23 @@ def unordered(mesh):
     return sorted(sorted(triangle) for triangle in np.asarray(mesh).tolist())
 
 
-def body(mesh, keys=""):
-    """The tables, with the parts moved back to the mesh's own axes."""
-    tables = tables_of(obj(mesh), BODY, keys)
+def moved_back(tables):
+    """With the parts in the mesh's own axes."""
     tables["parts"]["position"] = tables["parts"]["position"] + tables["bodies"]["position"][0]
     return tables
+
+
+def body(mesh, keys=""):
+    return moved_back(tables_of(obj(mesh), BODY, keys))
+
+
+def hull_heights(tables, points):
+    """Of each point over each hull: negative inside it."""
+    heights = []
+    for (first, count), position in zip(tables["parts"]["faces"], tables["parts"]["position"]):
+        planes = tables["faces"]["plane"][first:first + count]
+        heights.append(((points - position) @ planes[:, :3].T - planes[:, 3]).max(1))
+    return np.array(heights)
 
 
 def samples(mesh, count=3000):
@@ -58,11 +70,8 @@ def check_hulls(mesh, error, keys=""):
     """They hold the solid, do not overlap, and reach no further out than the error."""
     tables, size = body(mesh, "error: %r, %s" % (error, keys)), diagonal(mesh)
     surface, around = samples(mesh)
-    points, heights = np.r_[surface, around], []
-    for (first, count), position in zip(tables["parts"]["faces"], tables["parts"]["position"]):
-        planes = tables["faces"]["plane"][first:first + count]
-        heights.append(((points - position) @ planes[:, :3].T - planes[:, 3]).max(1) / size)
-    heights = np.array(heights)
+    points = np.r_[surface, around]
+    heights = hull_heights(tables, points) / size
     solid = np.r_[np.ones(len(surface), bool), inside(mesh, around)]
     assert heights.min(0)[solid].max() < 1e-4, heights.min(0)[solid].max()
     assert (heights < -1e-4).sum(0).max() == 1

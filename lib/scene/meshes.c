@@ -166,53 +166,80 @@ static bool add_objects(struct ccp_reading *r, const struct loaded *m, struct cc
 	return true;
 }
 
-/* `error` is the aim, and then what was reached. */
-static bool add_pieces(struct ccp_shape *shape, const struct ccp_mesh *mesh, double *error,
-                       size_t most, struct ccp_error *err)
+/* What parts are to achieve, and what they did. */
+struct fit {
+	struct ccp_aim aim;
+	double error, narrowing;
+	bool fills_features;
+};
+
+static bool add_pieces(struct ccp_shape *shape, const struct ccp_mesh *mesh, struct fit *fit,
+                       struct ccp_error *err)
 {
 	struct ccp_pieces pieces = {0};
-	bool added = ccp_mesh_decompose(&pieces, mesh, *error, most, err);
+	bool added = ccp_mesh_decompose(&pieces, mesh, fit->aim, err);
 	for (size_t i = 0; added && i < pieces.count; i++)
 		added = ccp_shape_add_hull(shape, &pieces.hull[i]) || CCP_FAIL_MEMORY(err);
-	*error = pieces.error;
+	fit->error = pieces.error;
+	fit->narrowing = pieces.narrowing;
+	fit->fills_features = pieces.fills_features;
 	ccp_pieces_free(&pieces);
 	return added;
 }
 
-static bool add_spheres(struct ccp_shape *shape, const struct ccp_mesh *mesh, double *error,
-                        size_t most, struct ccp_error *err)
+static bool add_spheres(struct ccp_shape *shape, const struct ccp_mesh *mesh, struct fit *fit,
+                        struct ccp_error *err)
 {
 	struct ccp_padding padding = {0};
-	bool added = ccp_mesh_pad(&padding, mesh, *error, most, err);
+	bool added = ccp_mesh_pad(&padding, mesh, fit->aim.error, fit->aim.most, err);
 	for (size_t i = 0; added && i < padding.count; i++)
 		added = ccp_shape_add(shape, CCP_SPHERE, vec_scale(vec_of(1, 1, 1), padding.radius[i]),
 		                      padding.centre[i]) ||
 		        CCP_FAIL_MEMORY(err);
-	*error = padding.error;
+	fit->error = padding.error;
 	free(padding.centre);
 	free(padding.radius);
 	return added;
 }
 
+/* Falling short is only a warning if the user set the limit, or if no hole is much the narrower. */
+static bool check_fit(struct ccp_reading *r, const struct ccp_yaml *map, const struct loaded *m,
+                      const struct fit *fit, size_t parts)
+{
+	const double much = 0.05;
+	if (fit->narrowing > much && !ccp_yaml_get(map, "max_parts"))
+		return CCP_REFUSE(r, m->name,
+		                  "%s: %zu convex parts cannot keep its holes open: raise max_parts, or "
+		                  "give an error, such as 0.02, up to which they may be filled",
+		                  m->path, parts);
+	if (fit->error > fit->aim.error)
+		return ccp_scene_warn(r, m->name,
+		                      "%s: the error is %.2g, not %g, with %zu parts: raise max_parts",
+		                      m->path, fit->error, fit->aim.error, parts);
+	return !fit->fills_features ||
+	       ccp_scene_warn(r, m->name,
+	                      "%s: with max_parts %zu, holes or grooves are partly filled: raise it",
+	                      m->path, fit->aim.most);
+}
+
 static bool approximate(struct ccp_reading *r, const struct ccp_yaml *map, enum method method,
                         struct loaded *m, struct ccp_shape *shape)
 {
-	double aim = 0.02;
-	int64_t most = method == SPHERES ? 1000 : 64;
+	enum { FEW = 64, MANY = 1000 };
+	struct fit fit = {{0.02, method == DECOMPOSE && !ccp_yaml_get(map, "error")}};
+	int64_t most = method == SPHERES || fit.aim.keeps_features ? MANY : FEW;
 	struct ccp_mesh *mesh = &m->file.mesh;
-	if (!ccp_get_real(r, map, "error", CCP_POSITIVE, &aim) ||
+	if (!ccp_get_real(r, map, "error", CCP_POSITIVE, &fit.aim.error) ||
 	    !ccp_get_integer(r, map, "max_parts", CCP_POSITIVE, &most) || !repair(r, map, m))
 		return false;
-	double error = aim;
+	fit.aim.most = (size_t)most;
+	fit.aim.most_for_error = ccp_yaml_get(map, "max_parts") ? fit.aim.most : FEW;
 	size_t shells = 0;
 	if (!ccp_mesh_orient(mesh, &shells, r->err) ||
-	    !(method == SPHERES ? add_spheres : add_pieces)(shape, mesh, &error, (size_t)most,
-	                                                    r->err) ||
+	    !(method == SPHERES ? add_spheres : add_pieces)(shape, mesh, &fit, r->err) ||
 	    !ccp_shape_stand_for(shape, mesh, shells, r->err))
 		return blame_file(r, m);
-	return error <= aim ||
-	       ccp_scene_warn(r, m->name, "%s: the error is %.2g, not %g, with %zu of max_parts %zu",
-	                      m->path, error, aim, shape->parts, (size_t)most);
+	return check_fit(r, map, m, &fit, shape->parts);
 }
 
 static bool read_method(struct ccp_reading *r, const struct ccp_yaml *map, enum method *method)

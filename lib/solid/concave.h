@@ -11,13 +11,21 @@ bool ccp_mesh_orient(struct ccp_mesh *mesh, size_t *shell_count, struct ccp_erro
 struct ccp_pieces {
 	struct ccp_hull *hull;
 	size_t count;
-	double error; /* the deepest hollow that a hull covers, over the mesh's diagonal */
+	double error;        /* the deepest hollow that a hull covers, over the mesh's diagonal */
+	bool fills_features; /* though they were to be kept */
+	double narrowing;    /* the greatest share of a hole's width that is then filled */
 };
 
-/* Tasora's convex decomposition of an oriented mesh. It stops at that error, or at `most` pieces.
- */
-bool ccp_mesh_decompose(struct ccp_pieces *pieces, const struct ccp_mesh *mesh, double error,
-                        size_t most, struct ccp_error *err);
+struct ccp_aim {
+	double error;
+	bool keeps_features; /* the holes and grooves of solid/features.h */
+	size_t most;
+	size_t most_for_error; /* any further pieces are for features alone */
+};
+
+/* Tasora's convex decomposition of an oriented mesh. */
+bool ccp_mesh_decompose(struct ccp_pieces *pieces, const struct ccp_mesh *mesh, struct ccp_aim aim,
+                        struct ccp_error *err);
 void ccp_pieces_free(struct ccp_pieces *pieces);
 
 /* Use free() on both arrays. */
