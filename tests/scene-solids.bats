@@ -73,6 +73,8 @@ $(cat)"
 	[[ $output == *"s.yaml:4: most of this fill is within the closed mesh 'tank', which is taken for a vessel"* ]]
 	told "min: [-3, -3, 1], max: [3, 3, 15]"
 	[[ $output == *"taken for a solid: name it in 'inside'"* ]]
+	told "min: [-3, -3, 1], max: [3, 3, 12.6]"
+	[[ $output == *"taken for a vessel"* ]]
 	told "min: [-3, -3, 1], max: [3, 3, 9]"
 	[[ -z $output ]]
 }

@@ -84,11 +84,11 @@ static size_t room_of(const struct survey *s, size_t shell)
 static bool is_vessel(const struct survey *s, size_t shell, size_t held)
 {
 	const struct ccp_box *box = &s->shells->shell[shell].box;
-	const bool is_large = place_volume(&s->box) >= LARGE * place_volume(box);
+	const bool is_drawn_around =
+		is_within(&s->box, box) && place_volume(&s->box) >= LARGE * place_volume(box);
 	if (held == s->points)
 		return true;
-	if (s->region->is_walled || !is_within(&s->box, box) ||
-	    (!is_large && (double)held < NEARLY_ALL * (double)s->points))
+	if (s->region->is_walled || (!is_drawn_around && (double)held < NEARLY_ALL * (double)s->points))
 		return false;
 	size_t hollow = 0;
 	for (size_t k = 0; k < s->points; k++)
