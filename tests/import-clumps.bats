@@ -129,7 +129,11 @@ $(cat)"
 		expect(dump(head + " ", "1 0 0 0 1 7 ", "1 1 0 0 2 7 "), mass=[7])
 		expect(dump(head, "1 0 0 0 1 7", "1 1 0 0 1 7"), mass=[14])
 	END
-	ccp-import --walls clumps.dump | ccp-run -n 20 | ccp-frames --verify
+	scene 'bodies: [{box: {size: [1, 1, 1]}, position: [5, 0, 0]}]'
+	ccp-init s.yaml > box.ccp
+	scene 'bodies: [{file: clumps.dump}]'
+	ccp-edit --add s.yaml -i box.ccp | ccp-run -n 20 | ccp-export > both.csv
+	[[ $(column mass < both.csv | tail -n 3 | uniq) == 0.0269365 && $(column volume < both.csv | head -n 1) == 1 ]]
 }
 
 @test "a clump across a periodic side stays whole, and has one material" {

@@ -35,6 +35,7 @@ $(cat)"
 		row = "1,2,3,400,5,60,7.8\n"
 		for head in ["x (mm),y [cm],z (in),Diameter (µm),vx (cm/s),wx (rpm),density (g/cm³)",
 		             "x_mm,y in cm,z / inch,d_um,vx_cm_s,wx_rev_per_min,rho_g_cm3",
+		             "x（mm）,y (cm),z (in),d (um),vx (cm/s),wx (rpm),density_gcm3",
 		             "X[MM],Y[CM],Z[IN],D[MICRONS],VX[CM S^-1],WX[RPM],DENSITY[T/M3]",
 		             "x,y,z,diameter,vx,wx,density\nmm,cm,in,μm,cm·s⁻¹,rpm,Mg/m^3",
 		             "x (mm),y,z,diameter,vx,wx,density\n[mm],[cm],[in],[um],[cm/s],[rpm],[g/cc]",
@@ -87,11 +88,15 @@ $(cat)"
 		    ("the angular velocity and the angular momentum disagree", "r,mass,wx,angmomx", "1,2,3,3"),
 		    ("the inertia is not that of a uniform solid", "r,mass,inertia", "1,3,2"),
 		    ("the body's volume is not a sphere's", "r,volume", "1,4"),
-		    ("the body's extents are not a sphere's", "r,length", "1,4"),
+		    ("the body's extents are not a sphere's (see column 'length')", "r,length", "1,2"),
+		    ("the body's extents are not a sphere's", "size_x,size_y,size_z", "2,2,2"),
 		    ("the body's extents are not a sphere's", "semi_axis_a,semi_axis_b,semi_axis_c", "1,2,3"),
 		    ("column 'Shape' gives the body another shape, 'cube'", "r,Shape", "1,cube"),
 		    ("column 'size' cannot be used", "size", "1"),
 		    ("column 'weight (g)' cannot be used", "r,weight (g)", "1,1"),
+		    ("column 'density_pcf' cannot be used", "r,density_pcf", "1,1"),
+		    ("column 'vx_ms' cannot be used", "r,vx_ms", "1,1"),
+		    ("column 'f_density' cannot be used", "r,f_density", "1,1"),
 		    ("column 'roll' cannot be used", "r,roll,pitch,yaw", "1,1,1,1"),
 		    ("column 'Lx' cannot be used", "r,Lx,Ly,Lz", "1,1,1,1"),
 		    ("column 'q1' cannot be used", "r,q1,q2,q3,q4", "1,0,0,0,1"),
@@ -124,6 +129,8 @@ $(cat)"
 		expect("Radius[m]\tPosX[m] PosY[m] PosZ[m]\r\n 0.25 1 2 3\r\n 0.5 4 5 6\r\n\r\n", **spheres)
 		expect("#format x_y_z_r\n# the x y z of my bed\n1\t2\t3\t0.25\n4\t5\t6\t0.5\n", **spheres)
 		expect("#format id_x_y_z_r_matId\n8\t1\t2\t3\t0.25\t0\n9\t4\t5\t6\t0.5\t1\n", id=[8, 9], type=[0, 1], **spheres)
+		expect("Bed 3\n#format x_y_z_r,,,\n1,2,3,0.25\n4,5,6,0.5\n", **spheres)
+		refuses("f:2: column 'x': '#REF!' is not", "#format x_y_z_r\n#REF! 2 3 0.25\n")
 		attrs = "#format x_y_z_r_attrs\n%s1\t2\t3\t0.25\t7\n4\t5\t6\t0.5\t8\n"
 		expect(attrs % "# x y z r mass\n", mass=[7, 8], **spheres)
 		refuses("the attributes have no names", attrs % "")

@@ -2,6 +2,7 @@
  * YADE. */
 #include "formats/body_formats.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,45 +28,63 @@ static size_t count_numbers(const char *line, char separator, double *last)
 	return count == row.count ? count : 0;
 }
 
+/* Of a table with no header: sets the separator, and counts the first row's numbers. */
+static size_t count_first_row(struct ccp_csv *csv, double *last)
+{
+	char *line = csv->next;
+	while (*line && strchr("#\r\n", line[strspn(line, " \t")]))
+		line = ccp_line_after(line);
+	for (const char *separator = " ;,"; *separator; separator++) {
+		const size_t count = count_numbers(line, *separator, last);
+		if (count >= 4) {
+			csv->separator = *separator;
+			return count;
+		}
+	}
+	return 0;
+}
+
 /* YADE's SpherePack has no header, and -1 for a sphere in no clump. Nor has a template of LIGGGHTS.
  */
 static bool find_bare_rows(struct ccp_body_reader *r)
 {
 	const bool has_cell = strncmp(r->csv.next, YADE_CELL, strlen(YADE_CELL)) == 0;
-	char *line = r->csv.next;
-	while (*line && strchr("#\r\n", line[strspn(line, " \t")]))
-		line = ccp_line_after(line);
-	for (const char *separator = " ,;"; *separator; separator++) {
-		double last = 0;
-		const size_t count = count_numbers(line, *separator, &last);
-		if ((count == 4 && (has_cell || r->is_template)) ||
-		    (count == 5 && (has_cell || last == -1))) {
-			r->implied_header = count == 4 ? "x_y_z_r" : "x_y_z_r_clumpId";
-			r->csv.separator = *separator;
-			return true;
-		}
-	}
-	return false;
+	double last = 0;
+	const size_t count = count_first_row(&r->csv, &last);
+	if (count == 4 && (has_cell || r->is_template))
+		r->implied_header = "x_y_z_r";
+	if (count == 5 && (has_cell || last == -1))
+		r->implied_header = "x_y_z_r_clumpId";
+	return r->implied_header;
+}
+
+static bool gives_yade_columns(char *line)
+{
+	return strncasecmp(line, YADE_FORMAT, strlen(YADE_FORMAT)) == 0 &&
+	       memmem(line, strcspn(line, "\r\n"), "_y_z", strlen("_y_z"));
 }
 
 bool ccp_body_csv_find(struct ccp_body_reader *r)
 {
-	char *first = r->csv.next + strspn(r->csv.next, " \t\r\n");
-	if (strncasecmp(first, YADE_FORMAT, strlen(YADE_FORMAT)) != 0)
+	if (!ccp_body_find_line(&r->csv, gives_yade_columns))
 		return ccp_body_header_find(&r->csv) || find_bare_rows(r);
 	/* YADE names further attributes on a line of their own, if at all. */
-	const char *names = first + strlen(YADE_FORMAT);
+	const char *names = r->csv.next + strspn(r->csv.next, " \t") + strlen(YADE_FORMAT);
 	const bool has_more = strncasecmp(names, "x_y_z_r_attrs", strlen("x_y_z_r_attrs")) == 0;
-	if (!has_more || !ccp_body_header_find(&r->csv))
-		r->implied_header = names;
+	double last = 0;
+	if (has_more && ccp_body_header_find(&r->csv))
+		return true;
+	r->implied_header = names;
+	count_first_row(&r->csv, &last);
 	return true;
 }
 
 static bool add_implied_columns(struct ccp_body_reader *r, struct ccp_error *err)
 {
+	r->csv.line = r->csv.next_line;
 	for (const char *next = r->implied_header;; next++) {
 		char name[CCP_NAME_SIZE];
-		const size_t length = strcspn(next, "_ \t\r\n");
+		const size_t length = strcspn(next, "_,; \t\r\n");
 		snprintf(name, sizeof name, "%.*s", (int)(length < sizeof name ? length : sizeof name),
 		         next);
 		if (!ccp_body_header_add(&r->table, strcasecmp(name, "matId") == 0 ? "type" : name,
@@ -108,7 +127,9 @@ static bool is_comment(const struct ccp_body_reader *r)
 	const char *first = r->csv.cells[0];
 	if (first[0] != '#')
 		return false;
-	return r->implied_header || r->csv.count < r->table.width ||
+	if (r->implied_header && !isupper((unsigned char)first[1]))
+		return true;
+	return r->csv.count < r->table.width ||
 	       (r->table.columns[0].meaning < CCP_CSV_ID && strchr(" +-.0123456789", first[1]));
 }
 

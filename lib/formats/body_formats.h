@@ -20,6 +20,9 @@ bool ccp_body_real_read(struct ccp_body_reader *r, enum ccp_body_column meaning,
 /* body_lines.c, for the formats that are words on lines. NULL at the end of the text. */
 char *ccp_body_line(struct ccp_body_reader *r);
 
+/* Moves `csv` past any title to the first line that passes the test. */
+bool ccp_body_find_line(struct ccp_csv *csv, bool (*test)(char *line));
+
 /* These set the cells of `csv`. The second skips blank lines and comments, and is false at the
  * end of the text or with `err` set. */
 bool ccp_body_split(struct ccp_body_reader *r, char *line, struct ccp_error *err);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TITLE_LINES = 1000, MOST_COLUMNS = 1024 };
+enum { MOST_COLUMNS = 1024 };
 
 static bool names_position(const char *line, size_t length, char separator)
 {
@@ -34,7 +34,7 @@ static bool names_position(const char *line, size_t length, char separator)
 static bool find_with(struct ccp_csv *csv, const char *separators)
 {
 	char *line = csv->next;
-	for (size_t number = 1; *line && number <= MOST_TITLE_LINES; number++) {
+	for (size_t number = 1; *line && number <= CCP_MOST_TITLE_LINES; number++) {
 		if (*line == '#') /* as NumPy writes a header */
 			line++;
 		const size_t length = strcspn(line, "\r\n");

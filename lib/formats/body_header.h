@@ -4,6 +4,8 @@
 #include "formats/body_table.h"
 #include "formats/csv_read.h"
 
+enum { CCP_MOST_TITLE_LINES = 1000 };
+
 /* Moves `csv` past any title to the line that names x, y and z, and sets its separator. */
 bool ccp_body_header_find(struct ccp_csv *csv);
 

@@ -17,6 +17,20 @@ char *ccp_body_line(struct ccp_body_reader *r)
 	return line;
 }
 
+bool ccp_body_find_line(struct ccp_csv *csv, bool (*test)(char *line))
+{
+	char *line = csv->next;
+	for (size_t number = 1; *line && number <= CCP_MOST_TITLE_LINES; number++) {
+		if (test(line + strspn(line, " \t"))) {
+			csv->next = line;
+			csv->next_line = number;
+			return true;
+		}
+		line = ccp_line_after(line);
+	}
+	return false;
+}
+
 bool ccp_body_split(struct ccp_body_reader *r, char *line, struct ccp_error *err)
 {
 	struct ccp_csv *csv = &r->csv;

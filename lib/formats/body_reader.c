@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TITLE_LINES = 1000 };
-
 /* The end of the whole number that the line starts with, and of the blanks after it; or NULL. */
 static const char *after_count(const char *line)
 {
@@ -46,21 +44,6 @@ static bool is_of_data(char *line)
 	       (after_count(line) && line_holds(line, "atom") && line_holds(line, "types"));
 }
 
-/* Moves `csv` past any title to the first line that passes the test. */
-static bool find_line(struct ccp_csv *csv, bool (*test)(char *line))
-{
-	char *line = csv->next;
-	for (size_t number = 1; *line && number <= MOST_TITLE_LINES; number++) {
-		if (test(line + strspn(line, " \t"))) {
-			csv->next = line;
-			csv->next_line = number;
-			return true;
-		}
-		line = ccp_line_after(line);
-	}
-	return false;
-}
-
 /* Leaves `csv` where the first frame starts. */
 static bool recognise(struct ccp_body_reader *r, enum ccp_body_format format)
 {
@@ -68,11 +51,11 @@ static bool recognise(struct ccp_body_reader *r, enum ccp_body_format format)
 	r->format = format;
 	switch (format) {
 	case CCP_FROM_DUMP:
-		return find_line(&r->csv, starts_dump);
+		return ccp_body_find_line(&r->csv, starts_dump);
 	case CCP_FROM_DATA:
-		return find_line(&trial, is_of_data);
+		return ccp_body_find_line(&trial, is_of_data);
 	case CCP_FROM_XYZ:
-		return find_line(&r->csv, starts_extended_xyz);
+		return ccp_body_find_line(&r->csv, starts_extended_xyz);
 	default:
 		return ccp_body_csv_find(r);
 	}

@@ -52,10 +52,11 @@ static const struct {
 };
 
 /* Beside the traits of a column. A weak name is the user's own where another column has its
- * meaning, and the parts of a whole one count only together. */
-enum { WEAK = 8, WHOLE = 16, SAME_CASE = 32 };
+ * meaning, the parts of a whole one count only together, and an open one may have any ending. */
+enum { WEAK = 8, WHOLE = 16, SAME_CASE = 32, OPEN = 64 };
 
 static const char ANY_AXES[] = "xyz 012 123";
+static const char UNKNOWN_ENDING[] = "the rest of its name is neither an axis nor a known unit";
 static const char GIVE_QUATERNION[] = "an orientation is read only as a quaternion qw, qx, qy, qz";
 
 /* Names are compared without their blanks and punctuation, and in any letter case. A vector's name
@@ -130,6 +131,16 @@ static const struct spelling {
 	{CCP_CSV_MASS, "weight", NULL, WEAK, "it could be a mass or a force: name it mass"},
 	{CCP_CSV_RADIUS, "size sizes", NULL, WEAK, "it could be a radius or a diameter: name it so"},
 	{CCP_CSV_RADIUS, "-", "abc", WEAK | WHOLE, "it could be a semi-axis: name it as shapex"},
+	{CCP_CSV_VX, "vx vy vz velo momentum", NULL, WEAK | OPEN, UNKNOWN_ENDING},
+	{CCP_CSV_WX, "wx wy wz omega angularvelocity angmom angularmomentum", NULL, WEAK | OPEN,
+     UNKNOWN_ENDING},
+	{CCP_CSV_MASS, "mass density", NULL, WEAK | OPEN, UNKNOWN_ENDING},
+	{CCP_CSV_RADIUS, "radius diameter", NULL, WEAK | OPEN, UNKNOWN_ENDING},
+	/* What a compute, a fix or a variable of LAMMPS holds is up to the script. */
+	{CCP_CSV_MASS, "cmass fmass vmass dmass cdensity fdensity vdensity ddensity", NULL, WEAK,
+     "it need not be the body's own: name it mass or density"},
+	{CCP_CSV_RADIUS, "cradius fradius vradius dradius cdiameter fdiameter vdiameter ddiameter",
+     NULL, WEAK, "it need not be the body's own: name it radius or diameter"},
 };
 
 /* What LAMMPS, OVITO, ASE or our VTKHDF give a meaning that is not in the table. */
@@ -186,10 +197,15 @@ static bool is_index(const char *bracket)
 	return length && strchr(")]", bracket[1 + length]);
 }
 
+static bool is_bracket(const char *text)
+{
+	return *text == '(' || *text == '[' || strncmp(text, "（", strlen("（")) == 0;
+}
+
 size_t ccp_heading_unit_at(const char *heading)
 {
-	for (const char *at = heading; (at = strpbrk(at, "([")); at++)
-		if (!is_index(at))
+	for (const char *at = heading; *at; at++)
+		if (is_bracket(at) && !is_index(at))
 			return (size_t)(at - heading);
 	struct ccp_unit unit;
 	for (const char *at = heading; (at = strpbrk(at, " _/,"));) {
@@ -241,7 +257,7 @@ static int part_spelt(const struct name *name, const struct key *key)
 	const enum ccp_body_column meaning = name->row->meaning;
 	const size_t skip = meaning < CCP_CSV_ID || meaning == CCP_CSV_SHAPE ? key->prefix : 0;
 	const char *text = key->text + skip;
-	if (key->length - skip != name->length + (name->parts > 0))
+	if (key->length - skip != name->length + (name->parts > 0) && !(name->row->traits & OPEN))
 		return -1;
 	if ((name->row->traits & SAME_CASE ? strncmp : strncasecmp)(text, name->stem, name->length) ==
 	    0)
@@ -258,7 +274,8 @@ static int part_of(const struct name *name, const struct ccp_csv_column *column,
 	const int part =
 		column->meaning == CCP_CSV_OTHER && !column->advice ? part_spelt(name, key) : -1;
 	struct ccp_unit unit;
-	if (part < 0 || !key->unit_at || strchr("([", column->name[key->unit_at]))
+	if (part < 0 || !key->unit_at || name->row->traits & OPEN ||
+	    is_bracket(column->name + key->unit_at))
 		return part;
 	ccp_unit_read(column->name + key->unit_at, &unit);
 	return ccp_units_are_alike(unit, ccp_dimension_of(name->row->meaning)) ? part : -1;
@@ -294,14 +311,20 @@ static void give_meaning(const struct name *name, const struct header *h)
 	}
 }
 
+/* Meanings that make the same thing of a body have the same result. */
+static enum ccp_body_column result_of(enum ccp_body_column meaning)
+{
+	if (meaning >= CCP_CSV_MOMENTUM_X && meaning <= CCP_CSV_ANGULAR_MOMENTUM_Z)
+		return meaning - CCP_CSV_MOMENTUM_X + CCP_CSV_VX;
+	if (meaning == CCP_CSV_DIAMETER || meaning == CCP_CSV_VOLUME)
+		return CCP_CSV_RADIUS;
+	return meaning == CCP_CSV_DENSITY ? CCP_CSV_MASS : meaning;
+}
+
 static bool is_given(const struct header *h, enum ccp_body_column meaning)
 {
-	const enum ccp_body_column twin = meaning == CCP_CSV_RADIUS ? CCP_CSV_DIAMETER
-	                                  : meaning == CCP_CSV_MASS ? CCP_CSV_DENSITY
-	                                                            : meaning;
 	for (size_t at = 0; at < h->count; at++)
-		if (h->columns[at].meaning == twin ||
-		    h->columns[at].meaning - meaning < ccp_parts_of(meaning))
+		if (result_of(h->columns[at].meaning) - meaning < ccp_parts_of(meaning))
 			return true;
 	return false;
 }

@@ -56,8 +56,9 @@ static const struct {
 static bool spell_plainly(const char *text, char plain[LONGEST])
 {
 	static const char *const signs[][2] = {
-		{"µ", "u"}, {"μ", "u"}, {"Μ", "u"}, {"¹", "1"},   {"²", "2"}, {"³", "3"}, {"⁻", "-"},
-		{"−", "-"}, {"·", " "}, {"⋅", " "}, {"°", "deg"}, {"**", ""}, {"^", ""},  {"\u00a0", " "}};
+		{"µ", "u"}, {"μ", "u"},      {"Μ", "u"}, {"¹", "1"}, {"²", "2"},        {"³", "3"},
+		{"⁻", "-"}, {"−", "-"},      {"·", " "}, {"⋅", " "}, {"°", "deg"},      {"**", ""},
+		{"^", ""},  {"\u00a0", " "}, {"（", ""}, {"）", ""}, {"kgm3", "kg/m3"}, {"gcm3", "g/cm3"}};
 	size_t length = 0;
 	while (*text && !strchr(")]", *text)) {
 		size_t k = 0;
@@ -113,7 +114,7 @@ static const char *read_term(const char *text, int sign, struct ccp_unit *unit)
 
 bool ccp_unit_read(const char *text, struct ccp_unit *unit)
 {
-	char plain[LONGEST];
+	char plain[LONGEST] = "";
 	*unit = (struct ccp_unit){1};
 	if (!spell_plainly(text + strspn(text, " (["), plain))
 		return false;

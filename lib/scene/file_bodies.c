@@ -123,24 +123,29 @@ static bool check_shape_name(struct ccp_reading *r, const struct ccp_entry *entr
 	                        ccp_body_column(table, CCP_CSV_SHAPE)->name, name, GIVE_SHAPE);
 }
 
-/* Some programs write half extents, some whole ones, and LAMMPS zeros for a sphere. */
+/* Some programs write half extents, some whole ones, and LAMMPS zeros for a sphere. Equal extents
+ * could be a cube's, unless the file gives the radius too. */
 static bool check_extents(struct ccp_reading *r, const struct ccp_entry *entry, size_t row,
                           double radius)
 {
 	const struct ccp_body_table *table = &entry->file->reader.table;
 	const struct ccp_solid *solid = &entry->file->solid;
-	for (int times = entry->shape_row < 0 ? 0 : 1; times <= 2; times++) {
+	const bool is_sphere = entry->shape_row < 0;
+	const int most = is_sphere && isnan(ccp_body_radius(table, row)) ? 0 : 2;
+	for (int times = !is_sphere; times <= most; times++) {
 		bool agree = true;
 		for (unsigned k = 0; k < 3; k++)
-			agree &= ccp_printed_alike(ccp_body_real(table, row, CCP_CSV_EXTENT_X + k),
+			agree &= ccp_printed_alike(real_or(table, row, CCP_CSV_EXTENT_X + k, 0),
 			                           times * vec_at(solid->half, k) * radius / solid->radius);
 		if (agree)
 			return true;
 	}
-	return CCP_FAIL(r->err, "the body's extents are not %s: %s",
-	                entry->shape_row < 0 ? "a sphere's"
-	                                     : "those of the entry's shape, at its radius",
-	                GIVE_SHAPE);
+	enum ccp_body_column first = CCP_CSV_EXTENT_X;
+	while (!table->place[first])
+		first++;
+	return CCP_FAIL(r->err, "the body's extents are not %s (see column '%s'): %s",
+	                is_sphere ? "a sphere's" : "those of the entry's shape, at its radius",
+	                ccp_body_column(table, first)->name, GIVE_SHAPE);
 }
 
 /* The file does not say about which axes, but in any they have the same sum and bounds. */
