@@ -81,7 +81,8 @@ $(cat)"
 	imports <<-'END'
 		for message, head, row in [
 		    ("'radius' appears twice, as 'r' and 'Radius', which differ on line 2", "r,Radius", "1,2"),
-		    ("'x' appears twice, as 'x' and 'px'", "r,px", "1,2"),
+		    ("'x' appears twice, as 'x' and 'pos_x'", "r,pos_x", "1,2"),
+		    ("column 'px' cannot be used", "r,px", "1,0"),
 		    ("'note' appears twice", "r,note,note", "1,a,b"),
 		    ("the density and the size give a mass of 4.18879, not 5", "r,mass,density", "1,5,1"),
 		    ("the velocity and the momentum disagree", "r,mass,vx,momentum_x", "1,2,3,3"),

@@ -68,7 +68,7 @@ static const struct spelling {
 	unsigned traits;
 	const char *advice;
 } spellings[] = {
-	{CCP_CSV_X, "- p", "xyz"},
+	{CCP_CSV_X, "-", "xyz"},
 	{CCP_CSV_X,
      "pos position positions point points centre center centroid com coord coords coordinate "
      "coordinates location",
@@ -113,6 +113,7 @@ static const struct spelling {
 	{CCP_CSV_SHAPE, "aspectratio blockiness blockiness1 blockiness2", NULL, 0,
      "a shape is given beside 'file' in a scene"},
 
+	{CCP_CSV_X, "p", "xyz", WEAK}, /* Lethe */
 	{CCP_CSV_VX, "-", "uvw", WEAK | WHOLE},
 	{CCP_CSV_VX, "u", "xyz 012", WEAK | WHOLE},
 	{CCP_CSV_STEP, "frame iter iteration", NULL, WEAK},
@@ -126,6 +127,7 @@ static const struct spelling {
      "it has no direction: give vx, vy, vz"},
 	{CCP_CSV_WX, "omega spin angularvelocity angmom angularmomentum", NULL, WEAK,
      "it has no direction: give wx, wy, wz"},
+	{CCP_CSV_VX, "p", "xyz", WEAK, "it could be a position or a momentum: name it as momentum_x"},
 	{CCP_CSV_WX, "l", "xyz", WEAK,
      "it could be an edge or an angular momentum: name it as shapex or as angmomx"},
 	{CCP_CSV_MASS, "weight", NULL, WEAK, "it could be a mass or a force: name it mass"},
