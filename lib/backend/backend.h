@@ -105,6 +105,8 @@ struct ccp_request {
 	bool descends, shifts; /* whether those passes will be used */
 	bool warm;             /* iterate 0 starts from the solution's impulses, not from zeros */
 	const vec3 *start;     /* those impulses */
+	bool only_finishes;    /* no pass will come before `finish` */
+	bool is_last;          /* no other solve is expected, so `finish` may free the packed rows */
 };
 
 struct ccp_backend {
@@ -113,8 +115,12 @@ struct ccp_backend {
 	/* False if memory runs out. */
 	bool (*survey)(const struct ccp_problem *problem, struct ccp_survey *survey);
 
-	/* NULL if memory runs out. The problem must outlive the device. */
-	void *(*open)(const struct ccp_problem *problem, const struct ccp_request *request);
+	/* Opens a workspace for the problem's rows, which serves all the solves of a step. NULL if
+	 * memory runs out. The problem must outlive it. */
+	void *(*open)(const struct ccp_problem *problem);
+	/* Starts a solve. Since the last, the problem may have got another r, friction, law and unit of
+	 * speed, and its rows other bounds. False if memory runs out. */
+	bool (*start)(void *device, const struct ccp_request *request);
 	void (*close)(void *device);
 
 	/* Gauss-Seidel: each contact sees the impulses changed before it. */
@@ -129,8 +135,8 @@ struct ccp_backend {
 	/* Copies out an iterate's impulses, as a solution has them. False if that fails. */
 	bool (*peek)(void *device, int iterate, vec3 *impulses);
 
-	/* Hands over an iterate in double precision, and measures it there. Only `close` may follow.
-	 * False if memory runs out. */
+	/* Hands over an iterate in double precision, and measures it there. Only `start` or `close` may
+	 * follow. False if memory runs out. */
 	bool (*finish)(void *device, int iterate, struct ccp_solution *solution);
 };
 

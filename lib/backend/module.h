@@ -10,7 +10,7 @@
 #include "physics/stabiliser.h"
 
 /* Raise this with any change to the structures that pass between a tool and a module. */
-enum { CCP_MODULE_VERSION = 5 };
+enum { CCP_MODULE_VERSION = 6 };
 
 struct ccp_module_setup {
 	int threads;         /* for cuda-host */

@@ -37,6 +37,8 @@ bool ccp_fix_bounds(struct ccp_job *job, struct ccp_error *err)
 	const bool imported = ccp_is_imported(job->frame);
 	const struct ccp_device cpu = {0};
 	struct ccp_job first = frictionless_job(job, &cpu);
+	struct ccp_workspace workspace = {0};
+	first.workspace = &workspace;
 	struct ccp_outcome outcome = {0};
 	struct ccp_solution solution;
 	vec3 *impulse = ccp_site_take_zeroed(job->site, job->problem.contacts, sizeof *impulse);
@@ -46,6 +48,7 @@ bool ccp_fix_bounds(struct ccp_job *job, struct ccp_error *err)
 	first.problem.r = job->problem.r;
 	const bool ok = posed && ccp_job_solution(&first, impulse, &solution) &&
 	                ccp_job_run(&first, &solution, &outcome, err);
+	ccp_workspace_free(&workspace);
 	const size_t count = ccp_rows(job->frame, imported ? CCP_PROBLEM : CCP_CONTACTS);
 	for (size_t c = 0; ok && c < count; c++)
 		bound[c] = job->problem.friction[c] * vec_length(solution.impulse[c]);

@@ -2,7 +2,6 @@
 #include "solve/driver.h"
 
 #include "solve/stacks.h"
-#include "sparse/pose.h"
 
 /* Floats reach this residual with room to spare, and hold this ratio of masses. */
 static const double SINGLE_TOLERANCE = 1e-4, SINGLE_MASS_RATIO = 1e5;
@@ -13,8 +12,8 @@ enum { MOST_IN_SINGLE = 1000 };
 bool ccp_run_need_system(struct ccp_run *run, struct ccp_error *err)
 {
 	struct ccp_problem *problem = &run->job->problem;
-	if (!problem->general.system && ccp_job_system(run->job, &run->system, err))
-		problem->general.system = &run->system;
+	if (!problem->general.system && ccp_workspace_system(run->job->workspace, run->job, err))
+		problem->general.system = &run->job->workspace->system;
 	return problem->general.system != NULL;
 }
 
@@ -104,7 +103,6 @@ bool ccp_job_run(struct ccp_job *job, struct ccp_solution *solution, struct ccp_
 		};
 	}
 	ccp_observer_close(&run.observer);
-	ccp_system_free(&run.system);
 	job->problem.general.system = NULL;
 	return ok;
 }

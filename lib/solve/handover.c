@@ -28,10 +28,11 @@ static double sweeps_to_come(const struct ccp_run *run)
 
 static double sweep_cost(const struct ccp_run *run)
 {
-	const double contacts = (double)run->system.contacts;
-	return run->work.algebra ? GENERAL_SWEEP * (double)ccp_system_blocks(&run->system) +
-	                               GENERAL_CONTACT * contacts
-	                         : TUNED_SWEEP * contacts;
+	const double contacts = (double)run->job->problem.contacts;
+	return run->work.algebra
+	           ? GENERAL_SWEEP * (double)ccp_system_blocks(run->job->problem.general.system) +
+	                 GENERAL_CONTACT * contacts
+	           : TUNED_SWEEP * contacts;
 }
 
 /* Infinite if it is too large to factor, or this build cannot. */
@@ -41,12 +42,12 @@ static double newton_cost(struct ccp_run *run)
 	struct ccp_factor factor = {0};
 	const bool possible = run->job->problem.contacts <= CCP_MOST_MODEST_CONTACTS &&
 	                      ccp_run_need_system(run, &ignored) &&
-	                      ccp_factor_open_if_modest(&factor, &run->system);
+	                      ccp_factor_open_if_modest(&factor, run->job->problem.general.system);
 	const double cost =
-		possible
-			? (factor.effort.multiplications + ASSEMBLY * (double)ccp_system_blocks(&run->system)) /
-				  sweep_cost(run)
-			: (double)INFINITY;
+		possible ? (factor.effort.multiplications +
+	                ASSEMBLY * (double)ccp_system_blocks(run->job->problem.general.system)) /
+					   sweep_cost(run)
+				 : (double)INFINITY;
 	ccp_factor_close(&factor);
 	return cost;
 }

@@ -80,6 +80,20 @@ static struct ccp_problem problem_on_host(const struct ccp_job *job, struct ccp_
 	return p;
 }
 
+static bool take_law(const struct ccp_job *job, struct ccp_system *system, struct ccp_error *err)
+{
+	system->law = ccp_model_law(&job->config);
+	if (system->law.kind != FRICTION_FIXED) {
+		system->bound = NULL;
+		return true;
+	}
+	if (!system->bound)
+		system->bound = ccp_pool_take_zeroed(&system->pool, system->contacts, sizeof(double));
+	for (size_t c = 0; system->bound && c < system->cones; c++)
+		system->bound[c] = job->bound[c];
+	return system->bound || CCP_FAIL_MEMORY(err);
+}
+
 bool ccp_job_system(const struct ccp_job *job, struct ccp_system *system, struct ccp_error *err)
 {
 	struct ccp_pool pool = {0};
@@ -88,11 +102,24 @@ bool ccp_job_system(const struct ccp_job *job, struct ccp_system *system, struct
 	const bool posed =
 		pool.failed ? CCP_FAIL_MEMORY(err) : ccp_system_pose(system, job->frame, &problem, err);
 	ccp_pool_release(&pool);
-	system->law = ccp_model_law(&job->config);
-	if (!posed || system->law.kind != FRICTION_FIXED)
-		return posed;
-	system->bound = ccp_pool_take_zeroed(&system->pool, system->contacts, sizeof *system->bound);
-	for (size_t c = 0; system->bound && c < system->cones; c++)
-		system->bound[c] = job->bound[c];
-	return system->bound || CCP_FAIL_MEMORY(err);
+	return posed && take_law(job, system, err);
+}
+
+bool ccp_job_update_system(const struct ccp_job *job, struct ccp_system *system,
+                           struct ccp_error *err)
+{
+	struct ccp_pool pool = {0};
+	const struct ccp_problem problem = problem_on_host(job, &pool);
+	const bool ok = !pool.failed || CCP_FAIL_MEMORY(err);
+	if (ok)
+		ccp_system_update(system, &problem);
+	ccp_pool_release(&pool);
+	return ok && take_law(job, system, err);
+}
+
+bool ccp_job_solves_again(const struct ccp_job *job)
+{
+	return job->problem.contacts > job->problem.cones ||
+	       ccp_device_has(job->device, job->frame, CCP_CONTACT_RESTITUTION) ||
+	       ccp_device_has(job->device, job->frame, CCP_CONTACT_POST_R);
 }

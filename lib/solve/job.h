@@ -3,6 +3,7 @@
 
 #include "backend/rows.h"
 #include "solve/solver.h"
+#include "solve/workspace.h"
 
 struct ccp_job {
 	struct ccp_frame *frame;
@@ -16,6 +17,7 @@ struct ccp_job {
 	double time_step;
 	struct ccp_history *history; /* or NULL */
 	struct ccp_site *site;
+	struct ccp_workspace *workspace;
 	const struct ccp_direct_joints *joints; /* or NULL */
 	struct ccp_rows rows;                   /* as they were posed */
 };
@@ -39,3 +41,11 @@ const void *ccp_job_on_host(const struct ccp_job *job, const void *array, size_t
 
 /* The job's problem as a system, with its law and its own r. Free the system in any case. */
 bool ccp_job_system(const struct ccp_job *job, struct ccp_system *system, struct ccp_error *err);
+
+/* The same for a system that has the problem's rows already. */
+bool ccp_job_update_system(const struct ccp_job *job, struct ccp_system *system,
+                           struct ccp_error *err);
+
+/* Whether its step may take several solves: it has joints, rolling, restitution or overlaps to
+ * undo. */
+bool ccp_job_solves_again(const struct ccp_job *job);

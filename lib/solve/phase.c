@@ -279,12 +279,15 @@ bool ccp_run_phase(struct ccp_run *run, const struct ccp_solver *solver,
 		.shifts = solver->shifts && job->problem.coulomb,
 		.warm = !job->config.cold || run->iterations > 0,
 		.start = solution->impulse,
+		.only_finishes = limit == 0 && !solver->start,
+		.is_last = !ccp_job_solves_again(job),
 	};
 	run->shortfall = CCP_OUT_OF_ITERATIONS;
 
 	struct ccp_work *work = &run->work;
 	*work = work_for(job, solver, backend, err);
-	work->device = work->state ? backend->open(&job->problem, &request) : NULL;
+	work->device =
+		work->state ? ccp_workspace_start(job->workspace, backend, &job->problem, &request) : NULL;
 	work->algebra = general ? work->device : NULL;
 	bool ok = work->device || CCP_FAIL_MEMORY(err);
 	if (ok) {
@@ -299,7 +302,6 @@ bool ccp_run_phase(struct ccp_run *run, const struct ccp_solver *solver,
 		run->products = products(run);
 		if (solver->stop)
 			solver->stop(work);
-		backend->close(work->device);
 	}
 	ccp_pool_release(&work->pool);
 	free(work->state);

@@ -8,7 +8,6 @@
 
 struct ccp_run {
 	struct ccp_job *job;
-	struct ccp_system system; /* once something has needed it */
 	struct ccp_scales scales;
 	struct {
 		double rows, limited, joined, coupled;
@@ -35,7 +34,7 @@ struct ccp_run {
 	double best_residual, best_objective; /* on the general back end, those of the spare iterate */
 };
 
-/* Makes `system`, unless that is done. */
+/* Gives the job's problem its system, unless that is done. */
 bool ccp_run_need_system(struct ccp_run *run, struct ccp_error *err);
 
 /* Iterates until the goal is met, the solver is stuck, it is time to hand over, or the run has had

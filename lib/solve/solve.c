@@ -27,7 +27,9 @@ static bool store_velocities(const struct ccp_job *job, struct ccp_error *err)
 static bool solve_job(struct ccp_job *job, struct ccp_outcome *outcome, struct ccp_error *err)
 {
 	struct ccp_site site = ccp_site_open(job->frame, job->device, err);
+	struct ccp_workspace workspace = {0};
 	job->site = &site;
+	job->workspace = &workspace;
 	struct ccp_solution solution;
 	struct ccp_direct_joints joints;
 	const bool ok = ccp_job_pose(job) && ccp_joints_factor(&joints, job) &&
@@ -40,6 +42,8 @@ static bool solve_job(struct ccp_job *job, struct ccp_outcome *outcome, struct c
 	                (!ccp_is_imported(job->frame) || store_velocities(job, err));
 	if (ok)
 		ccp_joints_report(&joints, job, outcome);
+	ccp_workspace_free(&workspace);
+	job->workspace = NULL;
 	job->site = NULL;
 	job->joints = NULL;
 	return ccp_site_close(&site) && ok;

@@ -123,7 +123,6 @@ static void find_weights(struct ccp_system *s)
 {
 	double greatest = 0;
 	for (size_t c = 0; c < s->contacts; c++) {
-		s->own[c] = own_block(s, c);
 		s->weight[c] = weight_of(s->own[c]);
 		if (c >= s->cones)
 			s->weight[c] = within_limits(s->weight[c], s->limits[c - s->cones]);
@@ -204,14 +203,22 @@ bool ccp_system_pose(struct ccp_system *s, const struct ccp_frame *frame,
 	for (size_t c = 0; c < count; c++) {
 		if (!imported)
 			s->normal[c] = problem->normal[c];
+		s->own[c] = own_block(s, c);
+	}
+	ccp_system_update(s, problem);
+	return true;
+}
+
+void ccp_system_update(struct ccp_system *s, const struct ccp_problem *problem)
+{
+	for (size_t c = 0; c < s->contacts; c++) {
 		if (c >= s->cones)
 			s->limits[c - s->cones] = limits_of(problem, c);
-		else if (problem->friction)
-			s->friction[c] = problem->friction[c];
+		else
+			s->friction[c] = problem->friction ? problem->friction[c] : 0;
 	}
 	find_weights(s);
 	ccp_to_row_axes(s, s->r, problem->r);
-	return true;
 }
 
 /* A rolling row's r comes from the spins, which a solve has since replaced. */

@@ -12,8 +12,11 @@ void ccp_rows_of_frame(struct ccp_rows *rows, struct ccp_site *site, bool rolls)
 bool ccp_system_pose(struct ccp_system *s, const struct ccp_frame *frame,
                      const struct ccp_problem *problem, struct ccp_error *err);
 
-/* The same with all the frame's rows; those of rolling are bounded by its impulses. Unless it is
- * NULL, `impulse` gets those in the rows' own axes, and they last as long as the system. */
+/* Takes r, the friction and the limits anew, from the same rows. */
+void ccp_system_update(struct ccp_system *s, const struct ccp_problem *problem);
+
+/* ccp_system_pose with all the frame's rows; those of rolling are bounded by its impulses. Unless
+ * it is NULL, `impulse` gets those in the rows' own axes, and they last as long as the system. */
 bool ccp_system_of_frame(struct ccp_system *s, struct ccp_frame *frame, vec3 **impulse,
                          struct ccp_error *err);
 void ccp_system_free(struct ccp_system *s);

@@ -4,17 +4,17 @@
 
 enum { AT_RIM = 4 };
 
-void ccp_border_open(struct ccp_border *border, struct ccp_layout *layout, int iterates,
-                     size_t real_size)
+void ccp_border_open(struct ccp_border *border, const struct ccp_layout *layout, int iterates,
+                     size_t real_size, struct ccp_pool *pool)
 {
 	const struct ccp_team *team = layout->problem->team;
-	struct ccp_schedule *s = &layout->schedule;
+	const struct ccp_schedule *s = &layout->schedule;
 	*border = (struct ccp_border){.awaited = -1, .real_size = real_size};
 	if (!team)
 		return;
 	for (int k = 0; k < iterates; k++)
-		border->agreed[k] = ccp_pool_take_zeroed(&s->pool, team->shared, sizeof(struct ccp_share));
-	border->records = ccp_pool_take(&s->pool, team->shared, sizeof *border->records);
+		border->agreed[k] = ccp_pool_take_zeroed(pool, team->shared, sizeof(struct ccp_share));
+	border->records = ccp_pool_take(pool, team->shared, sizeof *border->records);
 	/* Both lists rise. */
 	for (size_t k = 0, h = 0; border->records && k < team->shared; k++) {
 		const uint32_t row = team->shared_rows[k];

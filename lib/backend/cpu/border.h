@@ -13,9 +13,8 @@ struct ccp_border {
 	size_t real_size;
 };
 
-/* Takes its memory from the schedule's pool. */
-void ccp_border_open(struct ccp_border *border, struct ccp_layout *layout, int iterates,
-                     size_t real_size);
+void ccp_border_open(struct ccp_border *border, const struct ccp_layout *layout, int iterates,
+                     size_t real_size, struct ccp_pool *pool);
 
 /* Starts to average an iterate. Until it is settled, the shared bodies' records are not to be
  * trusted. */

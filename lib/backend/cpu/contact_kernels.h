@@ -42,16 +42,36 @@ static void pack_contacts(const struct ccp_layout *layout, size_t task, struct c
 	}
 }
 
+static void reload_contacts(const struct ccp_layout *layout, struct ccp_span tile)
+{
+	const struct ccp_problem problem = *layout->problem;
+	for (size_t slot = tile.begin; slot < tile.end; slot += LANES) {
+		const struct picks picks = picks_of(layout->schedule.slots + slot);
+		struct contact c = contact_at(layout->contacts, slot);
+		lanes_prefetch(layout->contacts, slot + TILE, CONTACT_REALS * sizeof(real));
+		prefetch_rows(&layout->schedule, slot, problem.r, sizeof(vec3));
+		gather_bounds(&c, &problem, &picks);
+		c.r = gather_present(problem.r, &picks, problem.speed_unit);
+		contact_weigh(&c, gather(layout->iterates[0].records, ends_at(layout->ends, slot)));
+		contact_store(layout->contacts, slot, &c);
+	}
+}
+
+CCP_INLINE struct triple gather_start(const struct ccp_layout *layout, size_t slot,
+                                      const vec3 *start)
+{
+	const struct picks picks = picks_of(layout->schedule.slots + slot);
+	const double unit = layout->problem->speed_unit * layout->problem->mass_unit;
+	return start ? gather_present(start, &picks, unit) : (struct triple){0};
+}
+
 /* The normal has turned since the last step, so the old impulse is cut to the new cone. */
 static void pack_impulses(const struct ccp_layout *layout, struct ccp_span tile, const vec3 *start)
 {
-	const double unit = layout->problem->speed_unit * layout->problem->mass_unit;
 	real *impulses = layout->iterates[0].impulses;
 	struct triple old[TILE / LANES];
-	FOR_TILE(tile, k, slot) {
-		const struct picks picks = picks_of(layout->schedule.slots + slot);
-		old[k] = start ? gather_present(start, &picks, unit) : (struct triple){0};
-	}
+	FOR_TILE(tile, k, slot)
+		old[k] = gather_start(layout, slot, start);
 	FOR_TILE(tile, k, slot) {
 		const struct contact c = contact_at(layout->contacts, slot);
 		impulse_store(impulses, slot, cone_return(&c, parts_of(old[k], c.normal), lane_of(0)));
@@ -64,6 +84,25 @@ static void pack(const struct ccp_layout *layout, size_t task, const vec3 *start
 	for (size_t first = slots.begin; first < slots.end; first += TILE) {
 		pack_contacts(layout, task, tile_at(first, slots.end));
 		pack_impulses(layout, tile_at(first, slots.end), start);
+	}
+}
+
+static void reload(const struct ccp_layout *layout, size_t task, const vec3 *start)
+{
+	const struct ccp_span slots = task_slots(layout, task);
+	for (size_t first = slots.begin; first < slots.end; first += TILE) {
+		reload_contacts(layout, tile_at(first, slots.end));
+		pack_impulses(layout, tile_at(first, slots.end), start);
+	}
+}
+
+static void load_start(const struct ccp_layout *layout, size_t task, const vec3 *start)
+{
+	const struct ccp_span slots = task_slots(layout, task);
+	for (size_t slot = slots.begin; slot < slots.end; slot += LANES) {
+		const struct picks picks = picks_of(layout->schedule.slots + slot);
+		pack_ends(layout, task, slot, &picks);
+		impulse_store(layout->iterates[0].impulses, slot, gather_start(layout, slot, start));
 	}
 }
 

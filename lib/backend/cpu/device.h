@@ -6,6 +6,9 @@
 struct ccp_cpu {
 	struct ccp_layout layout;
 	const struct ccp_kernels *kernels;
+	const struct ccp_kernels *packed_by; /* those whose rows `layout.contacts` holds, or NULL */
+	bool is_last;                        /* as the solve was requested */
+	struct ccp_pool pool;                /* of the solve; that of the schedule lasts for all */
 	struct ccp_border border;
 	bool backwards; /* flips with every pass */
 	/* One of each for every task, to be added up in order. */
@@ -16,6 +19,10 @@ struct ccp_cpu {
 /* Zeroes the records of walls and blanks, and stops the hubs' copies. */
 void ccp_cpu_clear_extras(const struct ccp_layout *layout, const struct ccp_kernels *kernels,
                           void *records);
+
+/* Frees the records of all iterates, and the impulses of all but `kept`, which may be -1. */
+void ccp_cpu_drop_iterates(struct ccp_layout *layout, int kept);
+void ccp_cpu_drop_rows(struct ccp_cpu *cpu);
 
 struct ccp_measure ccp_measures_add(const struct ccp_measure *parts, size_t count);
 

@@ -15,21 +15,6 @@ struct finisher {
 	double (*records)[CCP_RECORD];
 };
 
-/* This is the peak of a step's memory, so what the sweeps no longer need goes first. */
-static void drop_all_but_impulses(struct ccp_layout *layout, int iterate)
-{
-	free(layout->contacts);
-	layout->contacts = NULL;
-	for (int i = 0; i < CCP_MOST_ITERATES; i++) {
-		free(layout->iterates[i].records);
-		layout->iterates[i].records = NULL;
-		if (i != iterate) {
-			free(layout->iterates[i].impulses);
-			layout->iterates[i].impulses = NULL;
-		}
-	}
-}
-
 static void commit_task(void *context, size_t task)
 {
 	const struct finisher *f = context;
@@ -109,7 +94,10 @@ bool ccp_cpu_finish(void *device, int iterate, struct ccp_solution *solution)
 	struct ccp_cpu *cpu = device;
 	const struct ccp_problem *problem = cpu->layout.problem;
 	ccp_border_settle(&cpu->border, &cpu->layout);
-	drop_all_but_impulses(&cpu->layout, iterate);
+	/* This is the peak of a step's memory, so what the sweeps no longer need goes first. */
+	ccp_cpu_drop_iterates(&cpu->layout, iterate);
+	if (cpu->is_last)
+		ccp_cpu_drop_rows(cpu);
 
 	struct finisher f = finisher_of(cpu, iterate, solution);
 	struct ccp_measure *parts = ccp_alloc(ccp_span_count(problem->contacts, SPAN), sizeof *parts);
@@ -122,5 +110,6 @@ bool ccp_cpu_finish(void *device, int iterate, struct ccp_solution *solution)
 	}
 	free(f.records);
 	free(parts);
+	ccp_cpu_drop_iterates(&cpu->layout, -1);
 	return ok;
 }

@@ -28,11 +28,16 @@ struct ccp_layout {
 
 enum { CCP_IMPULSE_REALS = 3 };
 
+typedef void ccp_packer(const struct ccp_layout *layout, size_t task, const vec3 *start);
+
 struct ccp_kernels {
 	size_t real_size, contact_reals;
 
-	/* Over one task's batches. `pack` needs the coefficients in the records of iterate 0. */
-	void (*pack)(const struct ccp_layout *layout, size_t task, const vec3 *start);
+	/* Over one task's batches. The packers put `start`, or zeros, in iterate 0. The first two need
+	 * the coefficients in its records. */
+	ccp_packer *pack;
+	ccp_packer *reload;     /* of rows that are packed: only r, the friction and the bounds */
+	ccp_packer *load_start; /* only what the finishers need */
 	void (*sweep)(const struct ccp_layout *layout, size_t task, const struct ccp_update *update,
 	              struct ccp_sums *sums);
 	void (*descend)(const struct ccp_layout *layout, size_t task, const struct ccp_update *update,

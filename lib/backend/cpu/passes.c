@@ -9,6 +9,7 @@ struct pass {
 	struct ccp_cpu *cpu;
 	const struct ccp_update *update;
 	int iterate;
+	ccp_packer *packer;
 	const vec3 *start;
 };
 
@@ -62,8 +63,14 @@ static void pack_task(void *context, size_t task)
 {
 	const struct pass *pass = context;
 	stop_task(pass, task);
-	pass->cpu->kernels->pack(&pass->cpu->layout, task, pass->start);
+	pass->packer(&pass->cpu->layout, task, pass->start);
 	pass->cpu->kernels->respond(&pass->cpu->layout, task, pass->iterate);
+}
+
+static void load_start_task(void *context, size_t task)
+{
+	const struct pass *pass = context;
+	pass->cpu->kernels->load_start(&pass->cpu->layout, task, pass->start);
 }
 
 static void rebuild(ccp_task_function *function, struct pass pass)
@@ -203,34 +210,74 @@ static struct ccp_measure measure(void *device, int iterate)
 	return ccp_measures_add(cpu->measures, cpu->layout.schedule.tasks);
 }
 
+void ccp_cpu_drop_iterates(struct ccp_layout *layout, int kept)
+{
+	for (int i = 0; i < CCP_MOST_ITERATES; i++) {
+		free(layout->iterates[i].records);
+		layout->iterates[i].records = NULL;
+		if (i != kept) {
+			free(layout->iterates[i].impulses);
+			layout->iterates[i].impulses = NULL;
+		}
+	}
+}
+
+void ccp_cpu_drop_rows(struct ccp_cpu *cpu)
+{
+	free(cpu->layout.contacts);
+	cpu->layout.contacts = NULL;
+	cpu->packed_by = NULL;
+}
+
 static void close_cpu(void *device)
 {
 	struct ccp_cpu *cpu = device;
-	struct ccp_layout *layout = &cpu->layout;
-	for (int i = 0; i < CCP_MOST_ITERATES; i++) {
-		free(layout->iterates[i].impulses);
-		free(layout->iterates[i].records);
-	}
-	free(layout->contacts);
-	ccp_schedule_free(&layout->schedule);
+	ccp_cpu_drop_iterates(&cpu->layout, -1);
+	ccp_cpu_drop_rows(cpu);
+	ccp_pool_release(&cpu->pool);
+	ccp_schedule_free(&cpu->layout.schedule);
 	free(cpu);
 }
 
-static bool allocate(struct ccp_cpu *cpu, const struct ccp_request *request)
+static void *open_cpu(const struct ccp_problem *problem)
+{
+	struct ccp_cpu *cpu = calloc(1, sizeof *cpu);
+	if (!cpu)
+		return NULL;
+	struct ccp_schedule *s = &cpu->layout.schedule;
+	cpu->layout.problem = problem;
+	if (ccp_schedule_make(s, problem) && s->records <= UINT32_MAX / CCP_HANDLES_A_RECORD) {
+		cpu->layout.ends = ccp_pool_take(&s->pool, s->batches, sizeof *cpu->layout.ends);
+		cpu->sums = ccp_pool_take(&s->pool, s->tasks, sizeof *cpu->sums);
+		cpu->measures = ccp_pool_take(&s->pool, s->tasks, sizeof *cpu->measures);
+		if (!s->pool.failed)
+			return cpu;
+	}
+	close_cpu(cpu);
+	return NULL;
+}
+
+static const struct ccp_kernels *kernels_for(const struct ccp_problem *problem, bool single)
+{
+	if (problem->coupling)
+		return single ? CCP_PICK_ISA(ccp_rigid_single_kernels)
+		              : CCP_PICK_ISA(ccp_rigid_double_kernels);
+	return single ? CCP_PICK_ISA(ccp_single_kernels) : CCP_PICK_ISA(ccp_double_kernels);
+}
+
+static bool allocate_iterates(struct ccp_cpu *cpu, const struct ccp_request *request)
 {
 	struct ccp_layout *layout = &cpu->layout;
-	struct ccp_schedule *s = &layout->schedule;
+	const struct ccp_schedule *s = &layout->schedule;
 	const size_t real = cpu->kernels->real_size;
 	const size_t slots = s->batches * CCP_BATCH;
-	layout->ends = ccp_pool_take(&s->pool, s->batches, sizeof *layout->ends);
-	layout->shifts = request->shifts ? ccp_pool_take(&s->pool, slots, real) : NULL;
+	ccp_cpu_drop_iterates(layout, -1);
+	ccp_pool_release(&cpu->pool);
+	layout->shifts = request->shifts ? ccp_pool_take(&cpu->pool, slots, real) : NULL;
 	layout->seen =
-		request->descends ? ccp_pool_take_zeroed(&s->pool, s->records, CCP_RECORD * real) : NULL;
-	cpu->sums = ccp_pool_take(&s->pool, s->tasks, sizeof *cpu->sums);
-	cpu->measures = ccp_pool_take(&s->pool, s->tasks, sizeof *cpu->measures);
-	ccp_border_open(&cpu->border, layout, request->iterates, real);
+		request->descends ? ccp_pool_take_zeroed(&cpu->pool, s->records, CCP_RECORD * real) : NULL;
+	ccp_border_open(&cpu->border, layout, request->iterates, real, &cpu->pool);
 	/* These are not in the pool because `finish` reuses their memory. */
-	layout->contacts = ccp_alloc(slots, cpu->kernels->contact_reals * real);
 	for (struct ccp_iterate *x = layout->iterates; x != layout->iterates + request->iterates; x++) {
 		x->impulses = ccp_alloc(slots, CCP_IMPULSE_REALS * real);
 		x->records = ccp_alloc(s->records, CCP_RECORD * real);
@@ -238,33 +285,44 @@ static bool allocate(struct ccp_cpu *cpu, const struct ccp_request *request)
 			return false;
 		ccp_cpu_clear_extras(layout, cpu->kernels, x->records);
 	}
-	return layout->contacts && !s->pool.failed && s->records <= UINT32_MAX / CCP_HANDLES_A_RECORD;
+	return !cpu->pool.failed;
 }
 
-static void *open_cpu(const struct ccp_problem *problem, const struct ccp_request *request)
+/* Returns what fills them in; NULL if memory runs out. */
+static ccp_packer *make_room_for_rows(struct ccp_cpu *cpu)
 {
-	struct ccp_cpu *cpu = calloc(1, sizeof *cpu);
-	if (!cpu)
-		return NULL;
-	cpu->layout.problem = problem;
-	if (problem->coupling)
-		cpu->kernels = request->single ? CCP_PICK_ISA(ccp_rigid_single_kernels)
-		                               : CCP_PICK_ISA(ccp_rigid_double_kernels);
+	const struct ccp_kernels *kernels = cpu->kernels;
+	if (cpu->packed_by == kernels)
+		return kernels->reload;
+	ccp_cpu_drop_rows(cpu);
+	cpu->layout.contacts = ccp_alloc(cpu->layout.schedule.batches * CCP_BATCH,
+	                                 kernels->contact_reals * kernels->real_size);
+	cpu->packed_by = cpu->layout.contacts ? kernels : NULL;
+	return cpu->packed_by ? kernels->pack : NULL;
+}
+
+static bool start(void *device, const struct ccp_request *request)
+{
+	struct ccp_cpu *cpu = device;
+	struct pass pass = {cpu, .start = request->warm ? request->start : NULL};
+	cpu->kernels = kernels_for(cpu->layout.problem, request->single);
+	cpu->is_last = request->is_last;
+	cpu->backwards = false;
+	pass.packer = request->only_finishes ? NULL : make_room_for_rows(cpu);
+	if ((!request->only_finishes && !pass.packer) || !allocate_iterates(cpu, request))
+		return false;
+	if (request->only_finishes)
+		run(load_start_task, pass);
 	else
-		cpu->kernels =
-			request->single ? CCP_PICK_ISA(ccp_single_kernels) : CCP_PICK_ISA(ccp_double_kernels);
-	if (!ccp_schedule_make(&cpu->layout.schedule, problem) || !allocate(cpu, request)) {
-		close_cpu(cpu);
-		return NULL;
-	}
-	rebuild(pack_task, (struct pass){cpu, .start = request->warm ? request->start : NULL});
-	return cpu;
+		rebuild(pack_task, pass);
+	return true;
 }
 
 const struct ccp_backend ccp_cpu_backend = {
 	.stride = 1,
 	.survey = ccp_cpu_survey,
 	.open = open_cpu,
+	.start = start,
 	.close = close_cpu,
 	.sweep = sweep,
 	.descend = descend,

@@ -81,6 +81,6 @@ static double energy(const void *a, const void *b, struct ccp_span records)
 
 #define KERNEL_TABLE                                                                               \
 	{                                                                                              \
-		sizeof(real), CONTACT_REALS, pack, sweep, descend, respond, shift, measure, stop_bodies,   \
-			stop_copies, average_copies, extrapolate, energy                                       \
+		sizeof(real), CONTACT_REALS, pack, reload, load_start, sweep, descend, respond, shift,     \
+			measure, stop_bodies, stop_copies, average_copies, extrapolate, energy                 \
 	}

@@ -62,11 +62,24 @@ CCP_INLINE void prefetch_contact(const struct ccp_schedule *s, size_t slot,
 	prefetch_rows(s, slot, problem->coupling, sizeof *problem->coupling);
 }
 
+CCP_INLINE void gather_bounds(struct contact *c, const struct ccp_problem *p,
+                              const struct picks *picks)
+{
+	const double per_impulse = 1 / (p->speed_unit * p->mass_unit);
+	lane bounds[4];
+	gather_quads(&p->coupling->cap, sizeof *p->coupling, picks->index,
+	             (wide_quad){per_impulse, per_impulse, per_impulse, p->mass_unit}, bounds);
+	c->friction = gather_friction(p, picks);
+	c->cap = lane_min(bounds[0], LANE_BOUNDLESS) * picks->present;
+	c->lower = lane_max(bounds[1], -LANE_BOUNDLESS) * picks->present;
+	c->upper = lane_min(bounds[2], LANE_BOUNDLESS) * picks->present;
+	c->softness = bounds[3];
+}
+
 /* A row of the problem, without its r and its block. */
 CCP_INLINE void gather_contact(struct contact *c, const struct ccp_problem *p,
                                const struct picks *picks)
 {
-	const double per_impulse = 1 / (p->speed_unit * p->mass_unit);
 	const struct ccp_coupling *all = p->coupling;
 	uint32_t of_a[LANES];
 	uint32_t of_b[LANES];
@@ -76,20 +89,13 @@ CCP_INLINE void gather_contact(struct contact *c, const struct ccp_problem *p,
 	}
 	lane a[4];
 	lane b[4];
-	lane bounds[4];
 	gather_quads(&all->lever_a, sizeof *all, picks->index, (wide_quad){-1, -1, -1, -1}, a);
 	gather_quads(&all->lever_b, sizeof *all, picks->index, (wide_quad){1, 1, 1, 1}, b);
-	gather_quads(&all->cap, sizeof *all, picks->index,
-	             (wide_quad){per_impulse, per_impulse, per_impulse, p->mass_unit}, bounds);
 	c->normal = gather_vecs(p->normal, picks->index, 1);
-	c->friction = gather_friction(p, picks);
 	c->linear = lane_select(a[3] < 0, lane_of(0), lane_of(1));
 	c->a = arms_of(gather_root(p->root, of_a), (struct triple){a[0], a[1], a[2]}, a[3]);
 	c->b = arms_of(gather_root(p->root, of_b), (struct triple){b[0], b[1], b[2]}, -a[3]);
-	c->cap = lane_min(bounds[0], LANE_BOUNDLESS) * picks->present;
-	c->lower = lane_max(bounds[1], -LANE_BOUNDLESS) * picks->present;
-	c->upper = lane_min(bounds[2], LANE_BOUNDLESS) * picks->present;
-	c->softness = bounds[3];
+	gather_bounds(c, p, picks);
 }
 
 #ifndef CCP_SINGLE

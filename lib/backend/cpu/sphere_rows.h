@@ -29,13 +29,19 @@ CCP_INLINE void prefetch_contact(const struct ccp_schedule *s, size_t slot,
 	prefetch_rows(s, slot, problem->normal, sizeof(vec3));
 }
 
+CCP_INLINE void gather_bounds(struct contact *c, const struct ccp_problem *problem,
+                              const struct picks *picks)
+{
+	c->friction = gather_friction(problem, picks);
+}
+
 /* A contact of the problem, without its r. */
 CCP_INLINE void gather_contact(struct contact *c, const struct ccp_problem *problem,
                                const struct picks *picks)
 {
 	c->normal = gather_vecs(problem->normal, picks->index, 1);
 	c->arm = gather_reals(problem->arm, picks->index);
-	c->friction = gather_friction(problem, picks);
+	gather_bounds(c, problem, picks);
 }
 
 #ifndef CCP_SINGLE

@@ -132,7 +132,6 @@ void make_contacts(state &s, span<ccp_path> paths, span<uint64_t> links)
 
 void order_bodies(state &s, span<uint32_t> new_row)
 {
-	s.batches.reset();
 	block sorted(s.host.bodies * sizeof(uint32_t));
 	const span<uint32_t> order = sorted.as<uint32_t>();
 	morton_order(s.get<vec3>(CCP_BODY_POSITION), s.get<int64_t>(CCP_BODY_ID), order);

@@ -21,6 +21,8 @@ struct device {
 
 struct solve {
 	device *owner;
+	const ccp_problem *given;
+	graph batches;
 	problem p;
 	std::unique_ptr<passes> iterates;
 	bool failed = false;
@@ -104,20 +106,28 @@ bool survey_problem(const ccp_problem *given, ccp_survey *result)
 	return attempt(given->resident, [=](state &) { *result = survey(problem_of(*given)); });
 }
 
-void *open_solve(const ccp_problem *given, const ccp_request *request)
+void *open_solve(const ccp_problem *given)
 {
 	solve *opened = nullptr;
-	attempt(given->resident, [&](state &s) {
-		problem p = problem_of(*given);
-		p.impulse = span_at(request->start, given->contacts);
-		if (!s.batches || s.batches->view.contact_in.size != p.rows.size)
-			s.batches = std::make_shared<graph>(p.rows, p.mass.size);
-		opener *const open = p.root.size ? (request->single ? open_rigid_single : open_rigid_double)
-		                                 : (request->single ? open_single : open_double);
-		auto iterates = open(p, *s.batches, *request);
-		opened = new solve{&device_of(given->resident), p, std::move(iterates)};
+	attempt(given->resident, [&](state &) {
+		const problem p = problem_of(*given);
+		opened = new solve{&device_of(given->resident), given, graph(p.rows, p.mass.size)};
 	});
 	return opened;
+}
+
+/* The colours last. Packing is one launch, as replacing r and the bounds would be. */
+bool start_solve(void *handle, const ccp_request *request)
+{
+	solve &own = *static_cast<solve *>(handle);
+	return attempt(own.owner, [&](state &) {
+		own.p = problem_of(*own.given);
+		own.p.impulse = span_at(request->start, own.given->contacts);
+		opener *const open = own.p.root.size
+		                         ? (request->single ? open_rigid_single : open_rigid_double)
+		                         : (request->single ? open_single : open_double);
+		own.iterates = open(own.p, own.batches, *request);
+	});
 }
 
 /* A pass cannot report a failure, so all that follow it are skipped, and `finish` reports it. */
@@ -168,9 +178,9 @@ bool finish_solve(void *handle, int iterate, ccp_solution *solution)
 	own.iterates.reset();
 	own.p.velocity = span_at(solution->velocity, own.p.mass.size);
 	own.p.spin = span_at(solution->spin, own.p.mass.size);
-	return attempt(own.owner, [&](state &s) {
+	return attempt(own.owner, [&](state &) {
 		solution->measure =
-			(own.p.root.size ? finish_rigid : finish_spheres)(own.p, s.batches->view);
+			(own.p.root.size ? finish_rigid : finish_spheres)(own.p, own.batches.view);
 	});
 }
 
@@ -215,6 +225,7 @@ ccp_backend solver_table()
 	b.stride = STRIDE;
 	b.survey = survey_problem;
 	b.open = open_solve;
+	b.start = start_solve;
 	b.close = [](void *handle) { delete static_cast<solve *>(handle); };
 	b.sweep = update<&passes::sweep>;
 	b.descend = update<&passes::descend>;

@@ -6,8 +6,6 @@
 #include <array>
 #include <memory>
 
-struct graph;
-
 /* A reference to a row of another table. */
 DEVICE inline size_t row(int32_t reference)
 {
@@ -45,8 +43,7 @@ struct state {
 	std::array<block, CCP_FIELDS> columns;
 	block body_origin, contact_origin; /* if `changes.collided` */
 
-	block links;                    /* between bodies, while a site makes their contacts */
-	std::shared_ptr<graph> batches; /* of the contacts, kept from one solve of a step to the next */
+	block links; /* between bodies, while a site makes their contacts */
 };
 
 void collide(state &s);

@@ -31,13 +31,21 @@ struct ccp_algebra {
 
 	struct ccp_array **arrays;
 	size_t array_count, array_capacity;
+	size_t lasting; /* the first arrays, which serve every solve */
 };
 
-/* Close it in any case. */
+/* Takes the matrices. Close it in any case. */
 bool ccp_algebra_open(struct ccp_algebra *a, const struct ccp_problem *problem);
+
+/* Takes r and the sets as they are now, and frees the arrays of the solve before. */
+void ccp_algebra_start(struct ccp_algebra *a);
+
+/* Has the newest array outlast its solve. */
+void ccp_algebra_keep_newest(struct ccp_algebra *a);
+
 void ccp_algebra_close(struct ccp_algebra *a);
 
-/* These last as long as the algebra. A vector starts as zeros. */
+/* These last until the next solve starts. A vector starts as zeros. */
 struct ccp_array *ccp_array_new(struct ccp_algebra *a, const void *content, size_t bytes);
 struct ccp_vector *ccp_vector_new(struct ccp_algebra *a);
 struct ccp_diagonal *ccp_diagonal_new(struct ccp_algebra *a);

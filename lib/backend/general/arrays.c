@@ -98,20 +98,8 @@ static struct ccp_stored_matrix store(struct ccp_algebra *a, const struct ccp_ma
 bool ccp_algebra_open(struct ccp_algebra *a, const struct ccp_problem *problem)
 {
 	const struct ccp_system *s = problem->general.system;
-	*a = (struct ccp_algebra){.problem = problem, .system = s, .true_sets.law = s->law};
-	a->true_sets.friction = constant(a, s->friction, s->contacts * sizeof *s->friction);
-	a->true_sets.bound = constant(a, s->bound, s->contacts * sizeof *s->bound);
-	a->true_sets.cones = s->cones;
-	a->true_sets.limits = constant(a, s->limits, (s->contacts - s->cones) * sizeof *s->limits);
-	a->true_r = constant(a, s->r, s->contacts * sizeof *s->r);
+	*a = (struct ccp_algebra){.problem = problem, .system = s};
 	a->own = constant(a, s->own, s->contacts * sizeof *s->own);
-	a->weight = constant(a, s->weight, s->contacts * sizeof *s->weight);
-	a->sets = a->true_sets;
-	a->r = a->true_r;
-	if (s->law.kind == FRICTION_COUPLED) {
-		a->sets.law.kind = FRICTION_RELAXED;
-		a->r = (void *)ccp_array_new(a, s->r, s->contacts * sizeof *s->r);
-	}
 	if (s->n.start) {
 		a->n = store(a, &s->n);
 	} else {
@@ -119,13 +107,48 @@ bool ccp_algebra_open(struct ccp_algebra *a, const struct ccp_problem *problem)
 		a->g_transposed = store(a, &s->g_transposed);
 		a->nodes = (void *)ccp_array_new(a, NULL, s->g.columns * sizeof(vec3));
 	}
+	a->lasting = a->array_count;
 	return !a->failed;
+}
+
+static void release_from(struct ccp_algebra *a, size_t first)
+{
+	while (a->array_count > first)
+		a->problem->general.machine->release(a->problem->general.state,
+		                                     a->arrays[--a->array_count]);
+}
+
+void ccp_algebra_start(struct ccp_algebra *a)
+{
+	const struct ccp_system *s = a->system;
+	release_from(a, a->lasting);
+	a->products = 0;
+	a->true_sets = (struct ccp_stored_sets){.law = s->law, .cones = s->cones};
+	a->true_sets.friction = constant(a, s->friction, s->contacts * sizeof *s->friction);
+	a->true_sets.bound = constant(a, s->bound, s->contacts * sizeof *s->bound);
+	a->true_sets.limits = constant(a, s->limits, (s->contacts - s->cones) * sizeof *s->limits);
+	a->true_r = constant(a, s->r, s->contacts * sizeof *s->r);
+	a->weight = constant(a, s->weight, s->contacts * sizeof *s->weight);
+	a->sets = a->true_sets;
+	a->r = a->true_r;
+	if (s->law.kind == FRICTION_COUPLED) {
+		a->sets.law.kind = FRICTION_RELAXED;
+		a->r = (void *)ccp_array_new(a, s->r, s->contacts * sizeof *s->r);
+	}
+}
+
+void ccp_algebra_keep_newest(struct ccp_algebra *a)
+{
+	if (a->failed)
+		return;
+	struct ccp_array *newest = a->arrays[a->array_count - 1];
+	a->arrays[a->array_count - 1] = a->arrays[a->lasting];
+	a->arrays[a->lasting++] = newest;
 }
 
 void ccp_algebra_close(struct ccp_algebra *a)
 {
-	for (size_t k = 0; k < a->array_count; k++)
-		a->problem->general.machine->release(a->problem->general.state, a->arrays[k]);
+	release_from(a, 0);
 	free(a->arrays);
 	free(a->colour_start);
 }

@@ -58,6 +58,7 @@ void ccp_algebra_colour(struct ccp_algebra *a)
 	if (!a->failed) {
 		a->colours = paint(&p, waiting, order, a->colour_start);
 		a->order = ccp_array_new(a, order, s->contacts * sizeof *order);
+		ccp_algebra_keep_newest(a);
 	}
 	ccp_pool_release(&pool);
 }

@@ -213,15 +213,23 @@ static void close_general(void *device)
 	free(device);
 }
 
-static void *open_general(const struct ccp_problem *problem, const struct ccp_request *request)
+static void *open_general(const struct ccp_problem *problem)
 {
 	struct ccp_algebra *a = malloc(sizeof *a);
-	if (!a)
-		return NULL;
-	ccp_algebra_open(a, problem);
-	for (int k = 0; k < request->iterates; k++) {
-		a->iterates[k] = ccp_vector_new(a);
-		a->responses[k] = request->descends ? ccp_vector_new(a) : NULL;
+	if (!a || ccp_algebra_open(a, problem))
+		return a;
+	close_general(a);
+	return NULL;
+}
+
+static bool start(void *device, const struct ccp_request *request)
+{
+	struct ccp_algebra *a = device;
+	const struct ccp_problem *problem = a->problem;
+	ccp_algebra_start(a);
+	for (int k = 0; k < CCP_MOST_ITERATES; k++) {
+		a->iterates[k] = k < request->iterates ? ccp_vector_new(a) : NULL;
+		a->responses[k] = k < request->iterates && request->descends ? ccp_vector_new(a) : NULL;
 	}
 	a->scratch = ccp_vector_new(a);
 	a->change = request->descends ? ccp_vector_new(a) : NULL;
@@ -229,10 +237,7 @@ static void *open_general(const struct ccp_problem *problem, const struct ccp_re
 	a->r_length = sqrt(ccp_dot(a, a->true_r, a->true_r));
 	if (request->warm || ccp_team_any(problem->team, a->system->cones < a->system->contacts))
 		start_from(a, request->warm ? request->start : NULL);
-	if (!a->failed)
-		return a;
-	close_general(a);
-	return NULL;
+	return !a->failed;
 }
 
 /* A problem without bodies has a mass for each row instead, and no length. An equality closes
@@ -259,6 +264,7 @@ const struct ccp_backend ccp_general_backend = {
 	.stride = 1,
 	.survey = survey,
 	.open = open_general,
+	.start = start,
 	.close = close_general,
 	.sweep = sweep,
 	.descend = descend,
