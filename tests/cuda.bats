@@ -111,7 +111,8 @@ on_cuda_host() {
 		assert 40 < steps[0] == steps[1] < 60, steps
 		save("wild.ccp", scene([[0, 0, 0], [9e99, 0, 0]], 1, h=1, velocity=[[0, 0, 0], [4e98, 0, 0]]))
 	END
-	refused 1 'step 3: body 1' ccp-run -n 5 --device cuda-host -i wild.ccp
+	refused 1 'step 3: body 1' ccp-run -n 5 --device cuda-host -i wild.ccp -o out.ccp
+	[[ $(ccp-frames out.ccp | column step) == 2 ]]
 }
 
 @test "a scene too large for the device is searched box by box, and refused by the other stages" {
