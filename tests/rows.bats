@@ -262,3 +262,30 @@ load physics
 	refused 1 'V is 12 by 4, but the vectors call for 12 by 3' ccp-import short.hdf5
 	refused 1 'equalities must follow all contacts' ccp-solve -i mixed.ccp
 }
+
+@test "a history counts every round of a step, ends as the outcome does, and changes no result" {
+	physics <<-'END'
+		from frames import numbers, read_csv
+		from rows import *
+		hit = {"restitution": 0.6, "rolling_friction": 0.05}
+		row = [[2 * RADIUS * k, 0, RADIUS] for k in range(4)]
+		blocked = {"type": "prismatic", "bodies": ["world", "b0"], "point": row[0], "axis": [0, 0, 1], "motor": {"speed": -3}}
+		pile = frozen_pile()
+		pile.tables["bodies"]["position"] *= 0.99
+		problems = {
+		    "rolling": rolling_pair(), "joints alone": four_bar(1), "joints": train(),
+		    "bounce": mechanism(row, [], 1, True, 40, **hit), "stalled motor": mechanism(row, [blocked], 1, True),
+		    "positions": pipe("ccp-collide | ccp-assemble --stabilisation post", pile),
+		}
+		for name, assembled in problems.items():
+		    for solver in "auto", "apgd", "nsgs":
+		        solve = f"ccp-solve -s {solver} --cold --tol 1e-5 --max-iter 300 2> /dev/null"
+		        solved = pipe(f"{solve} --history h.csv", assembled)
+		        assert ccp_frame.encode(solved) == ccp_frame.encode(pipe(solve, assembled)), (name, solver)
+		        rows, result = numbers(read_csv("h.csv"), "iteration products seconds residual objective"), outcome(solved)
+		        assert set(rows[:, 0]) - {0} == set(range(1, result.iterations + 1)), (name, solver)
+		        assert (np.diff(rows[:, :3], axis=0) >= 0).all() and rows[-1, 1] >= result.iterations, (name, solver)
+		        assert list(rows[-1, 3:]) == [result.residual, result.objective], (name, solver)
+		        assert result.iterations > 300 or (name, solver) != ("stalled motor", "nsgs")
+	END
+}

@@ -102,6 +102,7 @@ bool ccp_job_run(struct ccp_job *job, struct ccp_solution *solution, struct ccp_
 			.shortfall = ccp_run_diagnosis(&run),
 		};
 	}
+	ccp_tally_add(job->tally, run.iterations, run.products);
 	ccp_observer_close(&run.observer);
 	job->problem.general.system = NULL;
 	return ok;

@@ -96,12 +96,9 @@ static uint8_t holds_of(const struct ccp_observer *o, size_t c)
 	return face_of(&set, widened).holds & FACE_SLIDING;
 }
 
-bool ccp_observer_open(struct ccp_observer *o, const struct ccp_job *job,
-                       const struct ccp_scales *scales, const vec3 *start, struct ccp_error *err)
+static bool prepare(struct ccp_observer *o, const vec3 *start, struct ccp_error *err)
 {
-	*o = (struct ccp_observer){job, scales};
-	if (!job->history)
-		return true;
+	const struct ccp_job *job = o->job;
 	struct ccp_frame *reference = job->history->reference;
 	if ((reference && !check_reference(job->frame, reference, err)) ||
 	    !ccp_job_system(job, &o->system, err))
@@ -121,8 +118,19 @@ bool ccp_observer_open(struct ccp_observer *o, const struct ccp_job *job,
 	memcpy(o->last, o->impulse, count * sizeof(vec3));
 	for (size_t c = 0; c < count; c++)
 		o->holds[c] = holds_of(o, c);
-	o->started = ccp_seconds();
 	return true;
+}
+
+bool ccp_observer_open(struct ccp_observer *o, const struct ccp_job *job,
+                       const struct ccp_scales *scales, const vec3 *start, struct ccp_error *err)
+{
+	*o = (struct ccp_observer){job, scales};
+	if (!job->history || job->is_sequel)
+		return true;
+	const double since = job->tally->started > 0 ? ccp_seconds() : 0;
+	const bool ok = prepare(o, start, err);
+	job->tally->started += ccp_seconds() - since;
+	return ok;
 }
 
 void ccp_observer_close(struct ccp_observer *o)
@@ -130,14 +138,12 @@ void ccp_observer_close(struct ccp_observer *o)
 	ccp_system_free(&o->system);
 }
 
-struct findings {
-	size_t active, changes;
-	double gaps, squared_gaps, worst_gap, change, error;
-};
-
-static struct findings examine(struct ccp_observer *o)
+static struct ccp_findings examine(struct ccp_observer *o, const struct ccp_measure *measure)
 {
-	struct findings f = {0};
+	struct ccp_findings f = {ccp_residual_of(measure, o->scales),
+	                         ccp_objective(measure, &o->job->problem)};
+	double gaps = 0;
+	double squared_gaps = 0;
 	for (size_t c = 0; c < o->system.contacts; c++) {
 		const struct friction_set set = ccp_system_set(&o->system, c);
 		const double gap = set_gap(&set, o->impulse[c], o->velocity[c]);
@@ -147,12 +153,29 @@ static struct findings examine(struct ccp_observer *o)
 		o->holds[c] = holds;
 		f.change = real_max(f.change, vec_length(vec_sub(o->impulse[c], o->last[c])));
 		o->last[c] = o->impulse[c];
-		f.gaps += gap;
-		f.squared_gaps += gap * gap;
+		gaps += gap;
+		squared_gaps += gap * gap;
 		f.worst_gap = real_max(f.worst_gap, fabs(gap));
 		if (o->reference)
 			f.error = real_max(f.error, vec_length(vec_sub(o->velocity[c], o->reference[c])));
 	}
+	const double count = (double)o->system.contacts;
+	f.mean_gap = gaps / count;
+	f.gap_deviation = sqrt(real_max(squared_gaps / count - f.mean_gap * f.mean_gap, 0));
+	return f;
+}
+
+/* A sequel is another problem, and leaves the step's impulses as they are. As in the frame's
+ * outcome, the residual is the worst of the solves'. */
+static struct ccp_findings findings_of(struct ccp_observer *o, const struct ccp_measure *measure)
+{
+	struct ccp_tally *tally = o->job->tally;
+	if (!o->job->is_sequel)
+		return tally->last = examine(o, measure);
+	struct ccp_findings f = tally->last;
+	f.residual = real_max(tally->worst_residual, ccp_residual_of(measure, o->scales));
+	f.changes = 0;
+	f.change = 0;
 	return f;
 }
 
@@ -160,21 +183,19 @@ static struct findings examine(struct ccp_observer *o)
 static bool put_row(struct ccp_observer *o, const struct ccp_measure *measure, int64_t iteration,
                     int64_t products, double since, struct ccp_error *err)
 {
-	struct ccp_sink *sink = &o->job->history->sink;
-	const struct findings f = examine(o);
-	const double count = (double)o->system.contacts;
-	const double mean = f.gaps / count;
+	struct ccp_history *history = o->job->history;
+	struct ccp_sink *sink = &history->sink;
+	struct ccp_tally *tally = o->job->tally;
+	const struct ccp_findings f = findings_of(o, measure);
 	const bool ok =
 		ccp_sink_print(sink, err, "%" PRId64 ",%" PRId64 ",%.17g,%.17g,%.6f,%" PRId64 ",%zu,%zu,",
-	                   o->job->frame->step, iteration, ccp_residual_of(measure, o->scales),
-	                   ccp_objective(measure, &o->job->problem), since - o->started, products,
-	                   f.active, f.changes) &&
-		ccp_sink_print(sink, err, "%.9g,%.9g,%.9g,%.9g,", mean,
-	                   sqrt(real_max(f.squared_gaps / count - mean * mean, 0)), f.worst_gap,
+	                   o->job->frame->step, tally->iterations + iteration, f.residual, f.objective,
+	                   since - tally->started, tally->products + products, f.active, f.changes) &&
+		ccp_sink_print(sink, err, "%.9g,%.9g,%.9g,%.9g,", f.mean_gap, f.gap_deviation, f.worst_gap,
 	                   f.change) &&
-		(o->reference ? ccp_sink_print(sink, err, "%.9g\n", f.error)
-	                  : ccp_sink_write(sink, "\n", 1, err));
-	o->started += ccp_seconds() - since;
+		(history->reference ? ccp_sink_print(sink, err, "%.9g\n", f.error)
+	                        : ccp_sink_write(sink, "\n", 1, err));
+	tally->started += ccp_seconds() - since;
 	return ok;
 }
 
@@ -186,9 +207,11 @@ bool ccp_observe_iterate(struct ccp_observer *o, const struct ccp_work *work, in
 		return false;
 	const double since = ccp_seconds();
 	const struct ccp_measure measure = work->backend->measure(work->device, work->now);
-	if (!work->backend->peek(work->device, work->now, o->impulse))
-		return CCP_FAIL_MEMORY(err);
-	take_impulses(o, o->impulse);
+	if (!o->job->is_sequel) {
+		if (!work->backend->peek(work->device, work->now, o->impulse))
+			return CCP_FAIL_MEMORY(err);
+		take_impulses(o, o->impulse);
+	}
 	return put_row(o, &measure, iteration, products, since, err);
 }
 
@@ -198,6 +221,6 @@ bool ccp_observe_solution(struct ccp_observer *o, const struct ccp_solution *sol
 	if (!o->job->history)
 		return true;
 	const double since = ccp_seconds();
-	return fetch_impulses(o, solution->impulse, err) &&
+	return (o->job->is_sequel || fetch_impulses(o, solution->impulse, err)) &&
 	       put_row(o, &solution->measure, iteration, products, since, err);
 }

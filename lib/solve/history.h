@@ -5,6 +5,30 @@
 #include "solve/job.h"
 #include "solve/scales.h"
 
+/* What a row says of an iterate. */
+struct ccp_findings {
+	double residual, objective;
+	size_t active, changes;
+	double mean_gap, gap_deviation, worst_gap, change, error;
+};
+
+/* Carries a step's rows on from one run of a solver to the next. Start from zeros. */
+struct ccp_tally {
+	int64_t iterations, products; /* before this run */
+	double started;               /* moved on by the time that the rows take */
+	struct ccp_findings last;     /* in the latest row of the step's own solve */
+	double worst_residual;        /* at which a solve before this one ended */
+};
+
+/* The solve that fixes a model's bounds has no tally. */
+static inline void ccp_tally_add(struct ccp_tally *tally, int64_t iterations, int64_t products)
+{
+	if (tally) {
+		tally->iterations += iterations;
+		tally->products += products;
+	}
+}
+
 /* Does nothing for a job without a history. */
 struct ccp_observer {
 	const struct ccp_job *job;
@@ -13,7 +37,6 @@ struct ccp_observer {
 	vec3 *impulse, *velocity, *reference; /* the last is NULL for none */
 	vec3 *last;                           /* the impulses in the row before */
 	uint8_t *holds;                       /* and their FACE_ bits */
-	double started;                       /* moved on by the time spent here */
 };
 
 /* Close it in any case. */

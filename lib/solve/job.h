@@ -5,6 +5,8 @@
 #include "solve/solver.h"
 #include "solve/workspace.h"
 
+struct ccp_tally;
+
 struct ccp_job {
 	struct ccp_frame *frame;
 	const struct ccp_device *device;
@@ -16,6 +18,8 @@ struct ccp_job {
 	double gravity_speed; /* h |g| */
 	double time_step;
 	struct ccp_history *history; /* or NULL */
+	struct ccp_tally *tally;     /* for the history */
+	bool is_sequel;              /* a bounce or a position solve, after the step's own */
 	struct ccp_site *site;
 	struct ccp_workspace *workspace;
 	const struct ccp_direct_joints *joints; /* or NULL */

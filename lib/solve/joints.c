@@ -1,5 +1,6 @@
 #include "solve/joints.h"
 
+#include "solve/history.h"
 #include "solve/skyline.h"
 
 /* The sweeps of the first turn. Each later one has twice as many. */
@@ -69,8 +70,7 @@ bool ccp_solve_with_joints(struct ccp_job *job, struct ccp_solution *solution,
 	const struct ccp_direct_joints *joints = job->joints;
 	struct ccp_team *team = job->problem.team;
 	if (!joints || !ccp_team_any(team, joints->count > 0) ||
-	    ccp_solver_of(&job->config) != &ccp_accelerated || job->config.max_iter == 0 ||
-	    job->history)
+	    ccp_solver_of(&job->config) != &ccp_accelerated || job->config.max_iter == 0)
 		return ccp_job_run(job, solution, outcome, err);
 	struct ccp_mechanisms k = joints->k;
 	k.r = (vec3 *)job->problem.r;
@@ -85,6 +85,7 @@ bool ccp_solve_with_joints(struct ccp_job *job, struct ccp_solution *solution,
 			return false;
 		ccp_site_run(job->site, CCP_KERNEL_close_mechanism, joints->count, &k);
 		outcome->iterations++;
+		ccp_tally_add(job->tally, 1, 1);
 		if (!run_for(job, 0, solution, outcome, err))
 			return false;
 		if (outcome->converged || outcome->iterations >= job->config.max_iter ||
@@ -103,7 +104,7 @@ bool ccp_joints_let_motors_stall(struct ccp_direct_joints *joints, struct ccp_jo
 	bool has_motors = false;
 	for (size_t row = 0; !outcome->converged && row < host.joint_rows.count; row++)
 		has_motors |= is_unlimited_motor(&host, row);
-	if (!ccp_team_any(job->problem.team, has_motors) || job->history ||
+	if (!ccp_team_any(job->problem.team, has_motors) ||
 	    (outcome->residual < far && outcome->shortfall != CCP_INFEASIBLE))
 		return false;
 	ccp_site_run(job->site, CCP_KERNEL_couple_contact, job->problem.cones, k);

@@ -1,6 +1,7 @@
 #include "solve/resolve.h"
 
 #include "backend/kernels/resolving.h"
+#include "solve/history.h"
 #include "solve/rolling.h"
 
 static struct ccp_motions motions_of(const struct ccp_solution *solution)
@@ -16,7 +17,8 @@ static bool solve_again(struct ccp_job *job, const struct ccp_resolving *k,
 	struct ccp_solution solution;
 	struct ccp_outcome own = {0};
 	job->problem.r = k->r;
-	job->history = NULL;
+	job->is_sequel = true;
+	job->tally->worst_residual = outcome->residual;
 	if (!ccp_job_solution(job, k->impulse, &solution) ||
 	    !ccp_solve_with_rolling(job, &solution, &own, err))
 		return false;

@@ -5,6 +5,7 @@
 #include "frame/settings.h"
 #include "frame/stage.h"
 #include "solve/bounds.h"
+#include "solve/history.h"
 #include "solve/joints.h"
 #include "solve/model.h"
 #include "solve/resolve.h"
@@ -24,6 +25,20 @@ static bool store_velocities(const struct ccp_job *job, struct ccp_error *err)
 	return ok;
 }
 
+static bool solve_velocities(struct ccp_job *job, struct ccp_direct_joints *joints,
+                             struct ccp_solution *solution, struct ccp_outcome *outcome,
+                             struct ccp_error *err)
+{
+	if (!ccp_solve_with_rolling(job, solution, outcome, err))
+		return false;
+	if (!ccp_joints_let_motors_stall(joints, job, outcome))
+		return true;
+	const int64_t spent = outcome->iterations;
+	const bool ok = ccp_solve_with_rolling(job, solution, outcome, err);
+	outcome->iterations += spent;
+	return ok;
+}
+
 static bool solve_job(struct ccp_job *job, struct ccp_outcome *outcome, struct ccp_error *err)
 {
 	struct ccp_site site = ccp_site_open(job->frame, job->device, err);
@@ -35,9 +50,7 @@ static bool solve_job(struct ccp_job *job, struct ccp_outcome *outcome, struct c
 	const bool ok = ccp_job_pose(job) && ccp_joints_factor(&joints, job) &&
 	                ccp_job_solution(job, job->rows.impulse, &solution) &&
 	                ccp_fix_bounds(job, err) &&
-	                ccp_solve_with_rolling(job, &solution, outcome, err) &&
-	                (!ccp_joints_let_motors_stall(&joints, job, outcome) ||
-	                 ccp_solve_with_rolling(job, &solution, outcome, err)) &&
+	                solve_velocities(job, &joints, &solution, outcome, err) &&
 	                ccp_resolve(job, &solution, outcome, err) &&
 	                (!ccp_is_imported(job->frame) || store_velocities(job, err));
 	if (ok)
@@ -72,7 +85,8 @@ bool ccp_solve(struct ccp_frame *frame, struct ccp_device *device,
                const struct ccp_solve_config *config, struct ccp_history *history,
                struct ccp_error *err)
 {
-	struct ccp_job job = {frame, device, .config = *config, .history = history};
+	struct ccp_tally tally = {0};
+	struct ccp_job job = {frame, device, .config = *config, .history = history, .tally = &tally};
 	if (!ccp_frame_rewind(frame, CCP_ASSEMBLED, err) ||
 	    !ccp_settings_apply(frame, ccp_solve_options, &job.config, config->given, err) ||
 	    !check_config(&job, err))
