@@ -1,5 +1,6 @@
 """Beds whose figures are known, and brute-force versions of what ccp-stats measures."""
 
+import io
 import json
 import subprocess
 
@@ -117,3 +118,25 @@ def add_departures(frame, first, count, outlet=b"drain"):
         "mass": np.full(count, 2.0),
     }
     return frame
+
+
+def shaped(bodies, **keys):
+    """The frame that ccp-init makes of these bodies."""
+    scene = {"time_step": 1, "materials": {"m": {"density": 1}}, "bodies": bodies, **keys}
+    data = subprocess.check_output(["ccp-init", "-"], input=json.dumps(scene).encode())
+    [frame] = ccp_frame.read(io.BytesIO(data))
+    return frame
+
+
+def union_points(parts, power=17):
+    """Points spread evenly through a union of convex parts, and each one's share of it."""
+    from solids import contains, samples
+
+    points, weights = [], []
+    for k, part in enumerate(parts):
+        p, w = samples([part], power)
+        for kind, size, turn, at in parts[:k]:
+            w = w * ~contains(kind, size, (p - at) @ turn)
+        points.append(p)
+        weights.append(w)
+    return np.concatenate(points), np.concatenate(weights) / sum(map(np.sum, weights))

@@ -120,3 +120,37 @@ setup_file() {
 	END
 	[[ $(ccp-export --to lammps --table contacts in.ccp | sed '1,/ITEM: ENTRIES/d' | cut -d ' ' -f 1,2) == '1 2' ]]
 }
+
+@test "a first row's rates cover its own run, whatever the clock and the totals were before" {
+	FIRST=$BATS_FILE_TMPDIR/first.ccp beds <<-'END'
+		import os
+		from physics import pipe
+		[first], names = load(os.environ["FIRST"]), "inflow grain.rate outflow drain.rate"
+		def totals(frame):
+		    return pick(stats(frame, "-c", "flow"), "mass_in grain.mass mass_out drain.mass")
+		def rates(*frames):
+		    return pick(stats(list(frames), "-c", "flow"), names).astype(float)
+		feed = "grain.count=999 grain.rate=100"
+		bed = pipe(f"ccp-run --until 0.4 | ccp-edit --remove-wall plug {feed} | ccp-run --until 0.5", first)
+		assert totals(bed).all()
+		ends = []
+		for edit in "glass.friction=0.1", "--reset-clock", "grain.rate=160":
+		    start = pipe(f"ccp-edit {edit}", bed)
+		    middle, end = pipe("ccp-run -n 60", start), pipe("ccp-run -n 160", start)
+		    def between(a, b):
+		        return (totals(b) - totals(a)) / (b.time - a.time)
+		    assert between(start, end).all()
+		    close(rates(end), between(start, end))
+		    close(rates(middle, end), [between(start, middle), between(middle, end)])
+		    close(rates(bed, end)[1], between(start, end))
+		    close(rates(start, end)[1], between(start, end))
+		    ends.append((middle, end))
+		for (middle, end), (_, other) in zip(ends, ends[1:] + ends[:1]):
+		    close(rates(middle, other)[1], rates(other))
+		    close(rates(end, other)[1], rates(other))
+		    assert stats([end, other], "--residence") == stats(end, "--residence") + stats(other, "--residence")
+		save("edited.ccp", start)
+		assert stats(start, "-c", "outflow") == [{"outflow": None}]
+	END
+	[[ $(ccp-stats -c outflow,inflow edited.ccp | tail -n 1) == , ]]
+}

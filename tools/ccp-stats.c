@@ -2,7 +2,7 @@
 #include "step/inputs.h"
 #include "step/tabulate.h"
 
-#include <inttypes.h>
+#include <stdio.h>
 
 enum { NO_PROFILE = -1, USUAL_BINS = 20 };
 
@@ -53,7 +53,6 @@ static bool plan(const struct request *request, struct ccp_tabulation *t, struct
 	                .backbone = (uint32_t)request->backbone},
 		.list = request->columns ? request->columns : "default",
 		.json = request->json,
-		.average = request->average,
 		.bins = {.axis = (unsigned)request->profile,
 	             .count = request->bins ? (size_t)request->bins : USUAL_BINS},
 	};
@@ -68,13 +67,14 @@ static void tabulate(const struct ccp_command *command, const struct ccp_io *io,
 	                              : request->profile != NO_PROFILE ? ccp_tabulate_profile
 	                                                               : ccp_tabulate_frame;
 	if (plan(request, &t, err) &&
-	    ccp_sum_up_frames(command, io, report, t.average ? ccp_tabulate_average : NULL, &t, err) &&
+	    (request->average ? ccp_tabulate_average(command, io, &t, err)
+	                      : ccp_report_frames(command, io, report, &t, err)) &&
 	    t.missed > 0)
 		fprintf(stderr,
-		        "%s: warning: %" PRId64 " of %" PRId64
-		        " departures are in no frame: a frame keeps the latest %d, so write frames more "
+		        "%s: warning: %.0f of %.0f departures are in no frame: a frame keeps the latest "
+		        "%d, so write frames more "
 		        "often\n",
-		        command->name, t.missed, t.next_serial, CCP_DEPARTURES_KEPT);
+		        command->name, t.missed, t.departures, CCP_DEPARTURES_KEPT);
 	ccp_tabulation_free(&t);
 }
 

@@ -1,6 +1,7 @@
 /* The order of the edits. */
 #include "edit/editing.h"
 #include "frame/check.h"
+#include "frame/flow.h"
 #include "frame/stage.h"
 #include "frame/views.h"
 #include "scene/scene.h"
@@ -62,7 +63,7 @@ bool ccp_edit(struct ccp_frame *frame, const struct ccp_edits *edits, struct ccp
 	return (!edits->reset_clock || ccp_edit_reset_clock(&e)) &&
 	       set_all(&e, &edits->words, CCP_FOR_WORLD) && add_scene(&e, edits) &&
 	       set_all(&e, &edits->words, CCP_FOR_NAMED) && ccp_edit_retire_walls(&e) &&
-	       ccp_frame_check(frame, err) && ccp_check_finite(frame, err);
+	       ccp_note_edit(frame, err) && ccp_frame_check(frame, err) && ccp_check_finite(frame, err);
 }
 
 void ccp_edits_free(struct ccp_edits *edits)

@@ -4,6 +4,7 @@
 #include "frame/splice.h"
 #include "frame/views.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct ccp_inlets ccp_inlets_of(const struct ccp_frame *frame)
@@ -105,4 +106,23 @@ bool ccp_note_entries(struct ccp_frame *frame, struct ccp_error *err)
 		return true;
 	vec3 *position = ccp_add(frame, CCP_BODY_ENTRY_POSITION, err);
 	return position && memcpy(position, ccp_get(frame, CCP_BODY_POSITION), rows * sizeof *position);
+}
+
+static bool note_passed(struct ccp_frame *frame, enum ccp_table_id table, enum ccp_field total,
+                        enum ccp_field edited, struct ccp_error *err)
+{
+	free(ccp_release(frame, edited));
+	const double *mass = ccp_get(frame, total);
+	if (!mass || frame->time == 0)
+		return true;
+	struct ccp_passed *passed = ccp_add(frame, edited, err);
+	for (size_t k = 0; passed && k < ccp_rows(frame, table); k++)
+		passed[k] = (struct ccp_passed){frame->time, mass[k]};
+	return passed != NULL;
+}
+
+bool ccp_note_edit(struct ccp_frame *frame, struct ccp_error *err)
+{
+	return note_passed(frame, CCP_INLETS, CCP_INLET_MASS, CCP_INLET_EDITED, err) &&
+	       note_passed(frame, CCP_OUTLETS, CCP_OUTLET_MASS, CCP_OUTLET_EDITED, err);
 }

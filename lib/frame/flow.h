@@ -18,6 +18,11 @@ struct ccp_feed {
 	double from, until, rate, mass_rate, most, most_mass;
 };
 
+/* The mass that had passed an inlet or an outlet by some time. */
+struct ccp_passed {
+	double time, mass;
+};
+
 struct ccp_inlets {
 	size_t count;
 	int32_t *name, *material; /* of new bodies; the name is the inlet's too */
@@ -83,3 +88,7 @@ bool ccp_set_next_id(struct ccp_frame *frame, int64_t id, struct ccp_error *err)
 /* Gives the bodies the present time and their positions as those of entry, unless they have some.
  */
 bool ccp_note_entries(struct ccp_frame *frame, struct ccp_error *err);
+
+/* Notes what has passed each inlet and outlet, so that a rate can leave out the time before an
+ * edit. */
+bool ccp_note_edit(struct ccp_frame *frame, struct ccp_error *err);

@@ -195,6 +195,7 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_INLET_MADE] = {CCP_INLETS, "made", CCP_I64, 1},
 	[CCP_INLET_MADE_MASS] = {CCP_INLETS, "made_mass", CCP_F64, 1},
 	[CCP_INLET_WAITING] = {CCP_INLETS, "waiting", CCP_I64, 1},
+	[CCP_INLET_EDITED] = {CCP_INLETS, "edited", CCP_F64, 2, .optional = true},
 
 	[CCP_SIZE_BIN] = {CCP_SIZES, "bin", CCP_F64, 5},
 
@@ -205,6 +206,7 @@ const struct ccp_field_info ccp_fields[] = {
 	[CCP_OUTLET_COUNT] = {CCP_OUTLETS, "count", CCP_I64, 1},
 	[CCP_OUTLET_MASS] = {CCP_OUTLETS, "mass", CCP_F64, 1},
 	[CCP_OUTLET_RESIDENCE] = {CCP_OUTLETS, "residence", CCP_F64, 2},
+	[CCP_OUTLET_EDITED] = {CCP_OUTLETS, "edited", CCP_F64, 2, .optional = true},
 
 	[CCP_DEPARTURE_SERIAL] = {CCP_DEPARTURES, "serial", CCP_I64, 1},
 	[CCP_DEPARTURE_ID] = {CCP_DEPARTURES, "id", CCP_I64, 1},

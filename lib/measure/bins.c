@@ -3,9 +3,9 @@
 #include "frame/ids.h"
 #include "frame/stayed.h"
 #include "frame/wall_loads.h"
+#include "measure/cutting.h"
+#include "measure/extent.h"
 #include "measure/network.h"
-#include "measure/portion.h"
-#include "physics/sphere.h"
 #include "physics/wall.h"
 
 #include <stdlib.h>
@@ -26,6 +26,7 @@ struct pass {
 	uint32_t *partners, *backbone;
 	mat3 *squeeze;         /* each body's contact stress times its volume */
 	struct motion *motion; /* of each bin, in this frame alone */
+	struct ccp_cutting cutting;
 };
 
 double ccp_bin_edge(const struct ccp_bins *bins, size_t bin)
@@ -87,8 +88,16 @@ static void open_seams(struct pass *p)
 static vec3 image_of(const struct pass *p, vec3 point)
 {
 	const struct ccp_period *period = &p->v.world.period;
-	const vec3 n = vec_times(vec_sub(point, p->bins->zone.low), period->inverse);
-	return vec_sub(point, vec_times(period->length, vec_of(floor(n.x), floor(n.y), floor(n.z))));
+	for (unsigned k = 0; period->any && k < 3; k++) {
+		const double length = vec_at(period->length, k);
+		const double low = vec_at(p->bins->zone.low, k);
+		if (length == 0)
+			continue;
+		const double at = vec_at(point, k) - length * floor((vec_at(point, k) - low) / length);
+		/* Rounding must not leave a point on the seam outside both sides. */
+		point = vec_with(point, k, at >= low && at < low + length ? at : low);
+	}
+	return point;
 }
 
 static mat3 axes_at(const struct pass *p, vec3 point)
@@ -105,7 +114,7 @@ static void add_part(const struct pass *p, size_t body, vec3 centre, size_t k, d
 	const mat3 axes = axes_at(p, centre);
 	const double mass = share * p->v.bodies.mass[body];
 	const vec3 velocity = mat_apply(axes, p->v.bodies.velocity[body]);
-	bin->solid += share * sphere_volume(ccp_solid_radius(&p->v, body));
+	bin->solid += share * ccp_body_volume(&p->v, body);
 	bin->momentum = vec_add_scaled(bin->momentum, p->v.bodies.velocity[body], mass);
 	p->motion[k].mass += mass;
 	p->motion[k].drift = vec_add_scaled(p->motion[k].drift, velocity, mass);
@@ -116,14 +125,14 @@ static void add_part(const struct pass *p, size_t body, vec3 centre, size_t k, d
 	                             mat_outer(velocity, velocity), mass);
 }
 
-static void share_out(const struct pass *p, size_t body, vec3 centre, double radius)
+static void share_out(struct pass *p, size_t body, vec3 centre, double radius)
 {
 	const double at = coordinate_of(p, centre);
 	double before = 0;
 	for (size_t k = bin_at(p->bins, at - radius), last = bin_at(p->bins, at + radius); k <= last;
 	     k++) {
 		const struct ccp_portion so_far = up_to(p->whole, p->bins, k + 1);
-		const double share = ccp_portion_share(&so_far, centre, radius) - before;
+		const double share = ccp_cutting_share(&p->cutting, body, &so_far, centre) - before;
 		if (share > 0) {
 			add_part(p, body, centre, k, share);
 			before += share;
@@ -131,10 +140,10 @@ static void share_out(const struct pass *p, size_t body, vec3 centre, double rad
 	}
 }
 
-static void add_body(const struct pass *p, size_t body)
+static void add_body(struct pass *p, size_t body)
 {
 	const vec3 centre = image_of(p, p->v.bodies.position[body]);
-	const double radius = ccp_solid_radius(&p->v, body);
+	const double radius = p->v.bodies.radius[body];
 	/* A body at one end of the period reaches in at the other. */
 	vec3 shift = {0};
 	unsigned straddled = 0;
@@ -159,6 +168,33 @@ static void add_body(const struct pass *p, size_t body)
 	bin->partners += p->partners ? p->partners[body] : 0;
 	bin->backbone_bodies += p->backbone && p->backbone[body] > 0;
 	bin->backbone_partners += p->backbone ? p->backbone[body] : 0;
+}
+
+/* Shape by shape, in lists that are linked through `next`. Rows count from 1 there. */
+static bool add_bodies(struct pass *p)
+{
+	const struct ccp_bodies *bodies = &p->v.bodies;
+	const size_t shapes = bodies->shape_row ? ccp_rows(p->frame, CCP_SHAPES) : 0;
+	uint32_t *last = calloc(shapes + 1, sizeof *last);
+	uint32_t *next = calloc(shapes ? bodies->count + 1 : 1, sizeof *next);
+	p->cutting = (struct ccp_cutting){&p->v, .failed = !last || !next};
+	for (uint32_t i = 0; last && next && i < bodies->count; i++) {
+		if (!ccp_is_chosen(&p->v, p->chosen, i))
+			continue;
+		if (ccp_is_sphere(bodies, i)) {
+			add_body(p, i);
+		} else {
+			next[i + 1] = last[bodies->shape_row[i]];
+			last[bodies->shape_row[i]] = i + 1;
+		}
+	}
+	for (size_t shape = 0; last && next && shape < shapes; shape++)
+		for (uint32_t row = last[shape]; row > 0; row = next[row])
+			add_body(p, row - 1);
+	ccp_cutting_free(&p->cutting);
+	free(last);
+	free(next);
+	return !p->cutting.failed;
 }
 
 /* A contact's point is on the edge of a region that reaches the wall, so its body decides whether
@@ -244,10 +280,7 @@ bool ccp_bins_add(struct ccp_bins *bins, struct ccp_frame *frame, const struct c
 	if (!ccp_contact_rows(frame, err))
 		return false;
 	struct pass p = {frame, ccp_view_of(frame), bins, chosen};
-	const bool ok = prepare(&p, inquiry) || CCP_FAIL_MEMORY(err);
-	for (size_t i = 0; ok && i < p.v.bodies.count; i++)
-		if (ccp_is_chosen(&p.v, chosen, i))
-			add_body(&p, i);
+	const bool ok = (prepare(&p, inquiry) && add_bodies(&p)) || CCP_FAIL_MEMORY(err);
 	for (size_t c = 0; ok && inquiry->needs & CCP_NEEDS_WALLS_BY_BIN && c < p.v.contacts.count; c++)
 		if (ccp_is_wall_row(&p.v, p.v.contacts.rows[c].a))
 			add_wall_contact(&p, c);

@@ -3,9 +3,7 @@
 
 #include "base/block.h"
 #include "measure/inquiry.h"
-
-/* After x, y and z. */
-enum { CCP_RADIAL = 3 };
+#include "measure/portion.h"
 
 /* Sums over one or more frames. In bins by radius, `stress` and `drift` are in the radial,
  * tangential and vertical axes. */

@@ -3,7 +3,7 @@
 #include "measure/bulk.h"
 
 #include "base/block.h"
-#include "physics/sphere.h"
+#include "measure/extent.h"
 
 #include <stdlib.h>
 
@@ -24,6 +24,7 @@ struct grid {
 	double low[3], spacing[3];
 	unsigned nodes[3];
 	double typical;
+	double solidity; /* the bodies' volume over that of the spheres around them */
 	double *density;
 };
 
@@ -100,9 +101,17 @@ static bool smooth(struct grid *grid, const struct ccp_view *v, const struct ccp
 	if (!grid->density)
 		return false;
 	const double cell = grid->spacing[0] * grid->spacing[1] * grid->spacing[2];
-	for (size_t i = 0; i < v->bodies.count; i++)
-		if (v->bodies.radius[i] < spacing)
-			deposit(grid, v->bodies.position[i], sphere_volume(v->bodies.radius[i]) / cell);
+	double solid = 0;
+	double spheres = 0;
+	for (size_t i = 0; i < v->bodies.count; i++) {
+		if (v->bodies.radius[i] >= spacing)
+			continue;
+		const double volume = ccp_body_volume(v, i);
+		deposit(grid, v->bodies.position[i], volume / cell);
+		solid += volume;
+		spheres += sphere_volume(v->bodies.radius[i]);
+	}
+	grid->solidity = solid / spheres;
 	/* The mean as the solid sees it, which no amount of empty space changes. */
 	double sum = 0;
 	double squares = 0;
@@ -212,7 +221,7 @@ bool ccp_narrow_to_bulk(const struct ccp_view *v, struct ccp_zone *box)
 		if (zooms == MOST_ZOOMS || !zoom(&grid, &near))
 			break;
 	}
-	const bool found = grid.typical >= loosest_bed && find_block(&grid, &block);
+	const bool found = grid.typical >= loosest_bed * grid.solidity && find_block(&grid, &block);
 	for (unsigned k = 0; found && k < 3; k++) {
 		const double margin = radius / grid.spacing[k];
 		if (grid.nodes[k] > 1)

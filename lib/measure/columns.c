@@ -194,21 +194,9 @@ void ccp_stats_columns_free(struct ccp_stats_columns *columns)
 	*columns = (struct ccp_stats_columns){0};
 }
 
-static double rate_of(struct ccp_stats_column *column, double time, double mass)
-{
-	/* A clock or a total that goes back belongs to another run. */
-	if (time < column->last_time || mass < column->last_mass)
-		column->last_time = column->last_mass = column->rate = 0;
-	if (time > column->last_time)
-		column->rate = (mass - column->last_mass) / (time - column->last_time);
-	column->last_time = time;
-	column->last_mass = mass;
-	return column->rate;
-}
-
 struct ccp_stats_cell ccp_stats_column_read(struct ccp_stats_column *column,
                                             const struct ccp_frame *frame,
-                                            const struct ccp_stats *stats)
+                                            const struct ccp_stats *stats, bool carries_on)
 {
 	const struct ccp_figure *figure = column->figure;
 	struct ccp_wrench load;
@@ -222,11 +210,13 @@ struct ccp_stats_cell ccp_stats_column_read(struct ccp_stats_column *column,
 			frame, figure->subject == CCP_OF_OUTLET ? CCP_OUTLETS : CCP_INLETS, column->subject);
 		source = &traffic;
 	}
+	source = (const char *)source + figure->offset;
+	if (figure->kind == CCP_RATE_FIGURE) {
+		const double rate = ccp_rate_next(&column->rate, carries_on, frame->time, source);
+		return (struct ccp_stats_cell){.real = rate, .is_unknown = isnan(rate)};
+	}
 	struct ccp_stats_cell cell = {.is_integer = figure->kind == CCP_WHOLE_FIGURE};
-	memcpy(cell.is_integer ? (void *)&cell.integer : (void *)&cell.real,
-	       (const char *)source + figure->offset, sizeof cell.real);
-	if (figure->kind == CCP_RATE_FIGURE)
-		cell.real = rate_of(column, frame->time, cell.real);
+	memcpy(cell.is_integer ? (void *)&cell.integer : (void *)&cell.real, source, sizeof cell.real);
 	return cell;
 }
 

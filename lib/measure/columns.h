@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sink.h"
-#include "measure/stats.h"
+#include "measure/rates.h"
 
 struct ccp_figure;
 
@@ -11,7 +11,7 @@ struct ccp_stats_column {
 	char *subject; /* the name of its walls, inlets or outlets, or NULL */
 	const struct ccp_figure *figure;
 	bool only_with_joints, is_chosen, is_in_groups;
-	double last_time, last_mass, rate; /* a rate's memory of the frame before */
+	struct ccp_rate rate;
 };
 
 /* Start from zeros, and free it in any case. */
@@ -33,12 +33,13 @@ struct ccp_stats_cell {
 	bool is_integer;
 	int64_t integer;
 	double real;
+	bool is_unknown;
 };
 
-/* Call it once for each frame, in order. */
+/* Call it once for each frame, in order. `carries_on` is from ccp_flow_carries_on. */
 struct ccp_stats_cell ccp_stats_column_read(struct ccp_stats_column *column,
                                             const struct ccp_frame *frame,
-                                            const struct ccp_stats *stats);
+                                            const struct ccp_stats *stats, bool carries_on);
 
 /* A line for each column: its name, its group and what it is. */
 bool ccp_stats_columns_list(struct ccp_sink *sink, struct ccp_error *err);

@@ -12,6 +12,7 @@ enum ccp_subject {
 	CCP_OF_NAMESAKE, /* an inlet that has an outlet's name */
 };
 
+/* The offset of a rate is that of a whole ccp_traffic. */
 enum ccp_figure_kind { CCP_REAL_FIGURE, CCP_WHOLE_FIGURE, CCP_RATE_FIGURE };
 
 struct ccp_figure {

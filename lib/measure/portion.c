@@ -63,11 +63,6 @@ double ccp_portion_volume(const struct ccp_portion *portion)
 
 /* From here on the sphere is the unit sphere, and the box lies within the cube around it. */
 
-static double share_between(double low, double high)
-{
-	return (high * (3 - high * high) - low * (3 - low * low)) / 4;
-}
-
 /* A slice across x is a disc within a rectangle, whose area is known. The slices are summed by
  * Gauss's rule, in a variable that smooths the square roots at both ends. */
 static double sum_slices(vec3 low, vec3 high, vec3 axis, double radius)
@@ -128,8 +123,8 @@ static double share_within(vec3 low, vec3 high, vec3 axis, double radius)
 	const vec3 size = vec_sub(high, low);
 	if ((size.x < 2) + (size.y < 2) + (size.z < 2) > 1)
 		return share_by_slices(low, high, axis, HUGE_VAL);
-	return share_between(low.x, high.x) * share_between(low.y, high.y) *
-	       share_between(low.z, high.z);
+	return ccp_sphere_share_between(low.x, high.x) * ccp_sphere_share_between(low.y, high.y) *
+	       ccp_sphere_share_between(low.z, high.z);
 }
 
 double ccp_portion_share(const struct ccp_portion *portion, vec3 centre, double radius)

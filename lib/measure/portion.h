@@ -3,6 +3,9 @@
 
 #include "frame/zone.h"
 
+/* After x, y and z. */
+enum { CCP_RADIAL = 3 };
+
 /* As a zone, but its axis need not be in its middle, so that a slice of one is one too. */
 struct ccp_portion {
 	vec3 low, high, axis;
@@ -21,6 +24,12 @@ static inline double ccp_portion_distance(const struct ccp_portion *portion, vec
 bool ccp_portion_holds(const struct ccp_portion *portion, vec3 point);
 
 double ccp_portion_volume(const struct ccp_portion *portion);
+
+/* Of the unit sphere, between two levels from -1 to 1. */
+static inline double ccp_sphere_share_between(double low, double high)
+{
+	return (high * (3 - high * high) - low * (3 - low * low)) / 4;
+}
 
 /* The share of a sphere that is inside: exact if the faces that cut it are flat and parallel, and
  * otherwise within 1e-3. */

@@ -1,7 +1,7 @@
 #include "measure/region.h"
 
 #include "measure/bulk.h"
-#include "physics/inertia.h"
+#include "measure/extent.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,22 +61,10 @@ bool ccp_region_parse(struct ccp_region_choice *choice, const char *text, struct
 			   err, "--region: '%.200s' is empty: each low end must be below its high end", text);
 }
 
-double ccp_solid_radius(const struct ccp_view *v, size_t body)
-{
-	if (ccp_is_sphere(&v->bodies, body))
-		return v->bodies.radius[body];
-	return body_scale(v, body) *
-	       cbrt(v->shapes.volume[v->bodies.shape_row[body]] / sphere_volume(1));
-}
-
 static struct ccp_zone box_of_bodies(const struct ccp_view *v)
 {
-	struct ccp_zone box = {0};
-	for (size_t i = 0; i < v->bodies.count; i++) {
-		const struct ccp_box own = box_around(v->bodies.position[i], ccp_solid_radius(v, i));
-		box.low = i ? vec_min(box.low, own.low) : own.low;
-		box.high = i ? vec_max(box.high, own.high) : own.high;
-	}
+	const struct ccp_box tight = ccp_box_of_bodies(v);
+	struct ccp_zone box = {tight.low, tight.high};
 	const struct ccp_period *period = &v->world.period;
 	for (unsigned k = 0; k < 3; k++)
 		if (vec_at(period->length, k) > 0) {
@@ -86,16 +74,6 @@ static struct ccp_zone box_of_bodies(const struct ccp_view *v)
 	return box;
 }
 
-static double reach_from(const struct ccp_view *v, vec3 axis)
-{
-	double reach = 0;
-	for (size_t i = 0; i < v->bodies.count; i++) {
-		const vec3 d = vec_sub(v->bodies.position[i], axis);
-		reach = real_max(reach, sqrt(d.x * d.x + d.y * d.y) + ccp_solid_radius(v, i));
-	}
-	return reach;
-}
-
 static bool is_upright_and_round(const struct ccp_walls *walls, size_t w)
 {
 	const double rounding = 1e-9;
@@ -103,25 +81,75 @@ static bool is_upright_and_round(const struct ccp_walls *walls, size_t w)
 	       fabs(quat_rotate(walls->orientation[w], vec_of(0, 0, 1)).z) > 1 - rounding;
 }
 
-/* About the first round wall's axis, or else the box's. */
-static struct ccp_zone cylinder_around(const struct ccp_view *v, const struct ccp_zone *box)
+/* That of the first round wall, or else the box's. */
+static vec3 axis_of(const struct ccp_view *v, const struct ccp_zone *box)
 {
-	size_t w = 0;
-	while (w < v->walls.count && !is_upright_and_round(&v->walls, w))
-		w++;
-	const vec3 axis = w < v->walls.count ? v->walls.position[w] : zone_centre(box);
-	return cylinder_of(axis, box->low.z, box->high.z, reach_from(v, axis));
+	for (size_t w = 0; w < v->walls.count; w++)
+		if (is_upright_and_round(&v->walls, w))
+			return v->walls.position[w];
+	return zone_centre(box);
 }
 
-/* The tighter of a box and a cylinder. */
-static struct ccp_zone zone_around(const struct ccp_view *v, const struct ccp_zone *box, bool round)
+static double half_diagonal(const struct ccp_zone *box)
 {
-	if (v->world.period.length.x > 0 || v->world.period.length.y > 0)
-		return *box;
-	const struct ccp_zone cylinder = cylinder_around(v, box);
-	const vec3 size = vec_sub(box->high, box->low);
-	const double area = CCP_PI * cylinder.outer_radius * cylinder.outer_radius;
-	return round || area < size.x * size.y ? cylinder : *box;
+	return hypot(box->high.x - box->low.x, box->high.y - box->low.y) / 2;
+}
+
+static bool is_periodic_across(const struct ccp_period *period)
+{
+	return period->length.x > 0 || period->length.y > 0;
+}
+
+/* To the least circle around that of the frames before and another. */
+static void widen_circle(struct ccp_coverage *coverage, vec3 axis, double radius)
+{
+	const double apart = hypot(axis.x - coverage->axis.x, axis.y - coverage->axis.y);
+	if (!coverage->has_bodies || apart + coverage->radius <= radius) {
+		coverage->axis = axis;
+		coverage->radius = radius;
+	} else if (apart + radius > coverage->radius) {
+		const double growth = (apart + radius - coverage->radius) / 2;
+		coverage->axis =
+			vec_add_scaled(coverage->axis, vec_sub(axis, coverage->axis), growth / apart);
+		coverage->radius += growth;
+	}
+}
+
+bool ccp_coverage_add(struct ccp_coverage *coverage, const struct ccp_region_choice *choice,
+                      const struct ccp_view *v, struct ccp_error *err)
+{
+	coverage->period = v->world.period;
+	if (choice->kind == CCP_REGION_GIVEN || v->bodies.count == 0)
+		return true;
+	const struct ccp_zone all = box_of_bodies(v);
+	struct ccp_zone box = all;
+	if (choice->kind == CCP_REGION_BULK && !ccp_narrow_to_bulk(v, &box))
+		return CCP_FAIL_MEMORY(err);
+	const bool is_whole = box.low.x == all.low.x && box.low.y == all.low.y;
+	if (is_whole && !is_periodic_across(&coverage->period))
+		widen_circle(coverage, axis_of(v, &box), ccp_reach_of_bodies(v, axis_of(v, &box)));
+	else
+		widen_circle(coverage, zone_centre(&box), half_diagonal(&box));
+	coverage->box.low = coverage->has_bodies ? vec_min(coverage->box.low, box.low) : box.low;
+	coverage->box.high = coverage->has_bodies ? vec_max(coverage->box.high, box.high) : box.high;
+	coverage->is_whole |= is_whole;
+	coverage->has_bodies = true;
+	return true;
+}
+
+/* The corners of a box that is as wide as the bed may be outside its vessel, so a cylinder takes
+ * its place if that is tighter. Rings in a periodic cell go on into its corners. */
+static struct ccp_zone zone_around(const struct ccp_coverage *coverage, bool round)
+{
+	struct ccp_zone box = coverage->box;
+	if (is_periodic_across(&coverage->period)) {
+		box.outer_radius = round ? half_diagonal(&box) : 0;
+		return box;
+	}
+	const vec3 size = vec_sub(box.high, box.low);
+	return round || CCP_PI * coverage->radius * coverage->radius < size.x * size.y
+	           ? cylinder_of(coverage->axis, box.low.z, box.high.z, coverage->radius)
+	           : box;
 }
 
 /* More would count bodies twice. */
@@ -139,23 +167,15 @@ static void cut_to_one_period(struct ccp_zone *zone, const struct ccp_period *pe
 	}
 }
 
-bool ccp_region_find(const struct ccp_region_choice *choice, const struct ccp_view *v, bool round,
-                     struct ccp_zone *zone, struct ccp_error *err)
+struct ccp_zone ccp_region_of(const struct ccp_region_choice *choice,
+                              const struct ccp_coverage *coverage, bool round)
 {
-	*zone = choice->given;
-	if (choice->kind != CCP_REGION_GIVEN && v->bodies.count > 0) {
-		const struct ccp_zone all = box_of_bodies(v);
-		*zone = all;
-		if (choice->kind == CCP_REGION_BULK && !ccp_narrow_to_bulk(v, zone))
-			return CCP_FAIL_MEMORY(err);
-		/* The corners of a box that is as wide as the bed may be outside its vessel. */
-		if (zone->low.x == all.low.x && zone->low.y == all.low.y)
-			*zone = zone_around(v, zone, round);
-	}
-	cut_to_one_period(zone, &v->world.period);
-	const vec3 size = vec_sub(zone->high, zone->low);
-	if (round && zone->outer_radius == 0)
-		*zone =
-			cylinder_of(zone_centre(zone), zone->low.z, zone->high.z, real_min(size.x, size.y) / 2);
-	return true;
+	struct ccp_zone zone = choice->kind == CCP_REGION_GIVEN ? choice->given
+	                       : coverage->is_whole             ? zone_around(coverage, round)
+	                                                        : coverage->box;
+	cut_to_one_period(&zone, &coverage->period);
+	const vec3 size = vec_sub(zone.high, zone.low);
+	return round && zone.outer_radius == 0 ? cylinder_of(zone_centre(&zone), zone.low.z,
+	                                                     zone.high.z, real_min(size.x, size.y) / 2)
+	                                       : zone;
 }

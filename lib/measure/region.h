@@ -13,10 +13,20 @@ struct ccp_region_choice {
 
 bool ccp_region_parse(struct ccp_region_choice *choice, const char *text, struct ccp_error *err);
 
-/* The zone that a choice means in a frame, at most one period long. It is all zeros if it depends
- * on the bodies and there are none. With `round` it is a cylinder or a ring. */
-bool ccp_region_find(const struct ccp_region_choice *choice, const struct ccp_view *v, bool round,
-                     struct ccp_zone *zone, struct ccp_error *err);
+/* Where a choice has found the bodies of one or more frames. Start from zeros. */
+struct ccp_coverage {
+	bool has_bodies;
+	bool is_whole; /* the box is as wide as the bed */
+	struct ccp_zone box;
+	vec3 axis; /* and radius: of an upright cylinder around the same */
+	double radius;
+	struct ccp_period period;
+};
 
-/* That of the sphere that has the body's volume. */
-double ccp_solid_radius(const struct ccp_view *v, size_t body);
+bool ccp_coverage_add(struct ccp_coverage *coverage, const struct ccp_region_choice *choice,
+                      const struct ccp_view *v, struct ccp_error *err);
+
+/* The zone that a choice means in those frames, at most one period long. It is all zeros if it
+ * depends on the bodies and there are none. With `round` it has an outer radius. */
+struct ccp_zone ccp_region_of(const struct ccp_region_choice *choice,
+                              const struct ccp_coverage *coverage, bool round);

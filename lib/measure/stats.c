@@ -117,10 +117,16 @@ struct ccp_traffic ccp_traffic_through(const struct ccp_frame *frame, enum ccp_t
 	const int32_t *names = ccp_get(frame, in ? CCP_INLET_NAME : CCP_OUTLET_NAME);
 	const int64_t *count = ccp_get(frame, in ? CCP_INLET_COUNT : CCP_OUTLET_COUNT);
 	const double *mass = ccp_get(frame, in ? CCP_INLET_MASS : CCP_OUTLET_MASS);
+	const struct ccp_passed *edited = ccp_get(frame, in ? CCP_INLET_EDITED : CCP_OUTLET_EDITED);
 	struct ccp_traffic sum = {0};
-	for (size_t k = 0; names && k < ccp_rows(frame, table); k++)
-		if (!name || strcmp(ccp_name(frame, names[k]), name) == 0)
-			sum = (struct ccp_traffic){plus(sum.count, count[k]), sum.mass + mass[k]};
+	for (size_t k = 0; names && k < ccp_rows(frame, table); k++) {
+		if (name && strcmp(ccp_name(frame, names[k]), name) != 0)
+			continue;
+		sum.count = plus(sum.count, count[k]);
+		sum.mass += mass[k];
+		if (edited)
+			sum.edited = (struct ccp_passed){edited[k].time, sum.edited.mass + edited[k].mass};
+	}
 	return sum;
 }
 
@@ -178,9 +184,12 @@ static bool measure_region(struct ccp_frame *frame, const struct ccp_inquiry *in
 {
 	const struct ccp_view v = ccp_view_of(frame);
 	struct ccp_bin bin = {0};
-	struct ccp_bins one = {.count = 1, .at = &bin};
-	if (!ccp_region_find(&inquiry->region, &v, false, &one.zone, err) ||
-	    !ccp_bins_add(&one, frame, inquiry, chosen, err))
+	struct ccp_coverage coverage = {0};
+	if (!ccp_coverage_add(&coverage, &inquiry->region, &v, err))
+		return false;
+	struct ccp_bins one = {ccp_region_of(&inquiry->region, &coverage, false), .count = 1,
+	                       .at = &bin};
+	if (!ccp_bins_add(&one, frame, inquiry, chosen, err))
 		return false;
 	stats->region = one.zone;
 	stats->region_volume = bin.volume;

@@ -1,6 +1,7 @@
 /* A frame in a few numbers. man/ccp-stats.1.md defines them. */
 #pragma once
 
+#include "frame/flow.h"
 #include "frame/wall_loads.h"
 #include "measure/bins.h"
 
@@ -8,6 +9,7 @@
 struct ccp_traffic {
 	int64_t count;
 	double mass;
+	struct ccp_passed edited; /* when the frame was last edited; zeros if that was at time 0 */
 };
 
 /* What the inquiry does not need stays 0. */
