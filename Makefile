@@ -125,7 +125,7 @@ setup-lint: | $(filter setup,$(SETUP))
 WITH_TOOLS = PATH="$(abspath $(BUILD))/bin:$$PATH"
 
 demo: all
-	@cd $(BUILD) && $(WITH_TOOLS) "$(CURDIR)/pipelines/demo"
+	@cd $(BUILD) && rm -f demo.png demo-plot.png && $(WITH_TOOLS) "$(CURDIR)/pipelines/demo"
 
 bench: all
 	@$(WITH_TOOLS) pipelines/bench/run $(BENCH)

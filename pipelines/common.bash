@@ -25,7 +25,7 @@ need_tools() {
 
 # Sets `work` to a folder that is removed when the script ends.
 make_work_folder() {
-	work=$(mktemp -d) || exit
+	work=$(mktemp -d) && work=$(realpath "$work") || exit
 	trap 'rm -rf "$work"' EXIT
 }
 
@@ -54,6 +54,14 @@ add_field() {
 # GNU Parallel builds shell commands, so it is given only numbers: users' text stays in files.
 in_parallel() {
 	seq "$3" | OMP_NUM_THREADS=1 PARALLEL_SHELL=$BASH parallel --plain --will-cite --jobs "$1" "$2"
+}
+
+# refuse_options PATTERN ADVICE WORD...: for the options of a tool that the script sets itself.
+refuse_options() {
+	local word
+	for word in "${@:3}"; do
+		[[ ! $word =~ ^($1) ]] || fail 2 "$word: $2"
+	done
 }
 
 check_jobs() {

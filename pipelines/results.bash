@@ -17,14 +17,36 @@ is_own() {
 	[[ -f $1 && ! -L $1 ]] && grep -s -q -F -x -e "$(sha256sum -- "$1")" "$checksums"
 }
 
-# claim_results PREFIX...: fails unless this script alone may write such files in the current folder.
-claim_results() {
+# claim_files NAME...: fails unless this script alone may write those files in the current folder.
+claim_files() {
 	local name
+	[[ -w . ]] || fail 1 "cannot write in $PWD"
 	exec {folder_lock}< .
 	flock --nonblock "$folder_lock" || fail 1 "another ${0##*/} is running in $PWD"
-	while IFS= read -r -d '' name; do
-		is_own "$name" || fail 1 "$PWD/$name is in the way: move it, or choose another --output"
-	done < <(named_results "$@")
+	for name; do
+		[[ ! -e $name && ! -L $name ]] || is_own "$name" ||
+			fail 1 "$PWD/$name is in the way: move it, or use another folder"
+	done
+}
+
+# claim_results PREFIX...
+claim_results() {
+	local names
+	mapfile -t -d '' names < <(named_results "$@")
+	claim_files "${names[@]}"
+}
+
+# deliver FILE...: puts finished files in the current folder, in place of all that the script left
+# there before.
+deliver() {
+	local name
+	[[ ! -f $checksums ]] || while read -r _ name; do
+		[[ $name == */* ]] || ! is_own "$name" || rm -- "$name"
+	done < "$checksums"
+	for name; do
+		printf '%s  %s\n' "$(sha256sum < "$name" | cut -d ' ' -f 1)" "${name##*/}"
+	done > "$checksums"
+	cp --no-clobber -t . -- "$@" || fail 1 "cannot write in $PWD"
 }
 
 # list_results PREFIX...: for when the script ends, however it does.

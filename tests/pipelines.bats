@@ -55,3 +55,34 @@ step() {
 	holds "95 < ${BASH_REMATCH[1]} < 105"
 	"$PYTHON" -c 'from PIL import Image; [Image.open(n).load() for n in ("demo.png", "demo-plot.png")]'
 }
+
+@test "the demo replaces its own pictures, and nobody else's" {
+	echo mine | tee demo.csv > demo-plot.png
+	refused 1 'demo-plot.png is in the way' "$ROOT/pipelines/demo" count=5
+	[[ $(< demo-plot.png) == mine ]]
+	rm demo-plot.png
+	"$ROOT/pipelines/demo" count=5
+	cp demo.png first.png
+	"$ROOT/pipelines/demo" count=6
+	run -1 cmp -s demo.png first.png
+}
+
+@test "step keeps the history of every step, and not in its input" {
+	bed | tee kept > first.ccp
+	step -n 30 --history shell.csv < first.ccp > /dev/null
+	ccp-run -n 30 --history fused.csv < first.ccp > /dev/null
+	cmp <(cut -d , -f 1-4 shell.csv) <(cut -d , -f 1-4 fused.csv)
+	(($(column step < shell.csv | sort -u | wc -l) > 1))
+	ln -s first.ccp link
+	refused 1 'also an input' step -n 1 --history=link < first.ccp
+	cmp kept first.ccp
+}
+
+@test "step writes its last whole step after a hang-up" {
+	ball > first.ccp
+	"$ROOT/pipelines/step" -n 100000 --history rows.csv < first.ccp > out.ccp &
+	until [[ -s rows.csv ]]; do kill -0 $! && sleep 0.02; done
+	kill -HUP $!
+	wait $! || (($? == 129))
+	ccp-run -n "$(ccp-stats out.ccp | column step)" < first.ccp | ccp-diff - out.ccp
+}

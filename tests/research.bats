@@ -64,3 +64,40 @@ load physics
 	END
 	refused 2 'only its own solver' ./own-solver -s pgs -i bed.ccp
 }
+
+@test "compare-solvers counts every round of rolling and bouncing grains" {
+	cat > heap.yaml <<-'END'
+		time_step: 0.002
+		materials: {sand: {density: 2000, friction: 0.6, rolling_friction: 0.1, restitution: 0.5}}
+		walls: [{container: {min: [0, 0, 0], max: [0.07, 0.07, 1]}}]
+		bodies: [{sphere: {radius: 0.01}, count: 30, fill: {min: [0, 0, 0], max: [0.07, 0.07, 0.15]}}]
+	END
+	ccp-init heap.yaml | ccp-run -n 70 > heap.ccp
+	"$ROOT/pipelines/compare-solvers" heap.ccp pgs -- --tol 1e-3 > table
+	iterations=$(ccp-collide < heap.ccp | ccp-assemble | ccp-solve -s pgs --cold --tol 1e-3 --max-iter 5000 | ccp-stats | column iterations)
+	[[ $(column iterations < table) == "$iterations" && $(column products < table) == "$iterations" ]]
+	column iteration < comparison/1-pgs.csv | cmp - <(seq "$iterations")
+}
+
+@test "compare-solvers and reproduce replace only what they made, and leave nothing stale" {
+	race() { "$ROOT/pipelines/compare-solvers" "$@" -- --max-iter 20; }
+	ccp-init packing count=12 | ccp-run -n 150 | tee kept > bed.ccp
+	mkdir out
+	for name in table.csv convergence.png 1-pgs.csv; do
+		ln -s ../bed.ccp out/$name
+		refused 1 "$name is in the way" race -o out bed.ccp pgs
+		rm out/$name
+	done
+	refused 2 'sets that itself' "$ROOT/pipelines/compare-solvers" bed.ccp -- -o bed.ccp
+	refused 2 'sets that itself' "$ROOT/pipelines/compare-solvers" bed.ccp -- --history=bed.ccp
+	refused 1 'cannot make the folder' race -o bed.ccp bed.ccp pgs
+	cmp kept bed.ccp
+	echo mine | tee out/7-notes.csv > out/de-notes.csv
+	race -o out bed.ccp pgs apgd
+	run -1 race -o out bed.ccp /bin/true
+	[[ $(echo out/*) == 'out/7-notes.csv out/de-notes.csv out/table.csv' ]]
+	echo remark >> out/table.csv
+	refused 1 'table.csv is in the way' race -o out bed.ccp pgs
+	refused 1 'de-notes.csv is in the way' "$ROOT/pipelines/reproduce" --quick -o out de
+	[[ $(< out/de-notes.csv) == mine ]]
+}
