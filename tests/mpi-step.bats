@@ -120,6 +120,15 @@ $(cat)"
 	END
 }
 
+@test "the bytes do not depend on how MPI would reduce" {
+	ccp-init sediment count=300 | ccp-run -n 60 > bed.ccp
+	for algorithm in 1 3 4; do
+		ranks 5 --mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_allreduce_algorithm $algorithm \
+			ccp-mpi -n 2 -s apgd --max-iter 30 --tol 9 -i bed.ccp -o $algorithm.ccp
+		cmp 1.ccp $algorithm.ccp
+	done
+}
+
 @test "a long run loses no body, settles as in one process, and repeats and restarts byte for byte" {
 	both <<-'END'
 		(start,) = shell("ccp-init sediment count=1000")

@@ -2,11 +2,15 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* MPI counts in ints. */
 enum { LONGEST_MESSAGE = 1 << 30 };
+
+/* Other messages have the tag 0, and may be on their way during a reduction. */
+enum { REDUCTION_TAG = 1, MOST_REDUCED = 32 };
 
 static bool begin(struct ccp_comm *comm)
 {
@@ -26,39 +30,82 @@ static int piece_of(size_t left)
 	return (int)(left < LONGEST_MESSAGE ? left : LONGEST_MESSAGE);
 }
 
-static bool reduce_all(struct ccp_comm *comm, void *values, size_t count, MPI_Datatype type,
-                       MPI_Op op)
+struct reduction {
+	double values[MOST_REDUCED];
+	size_t sums, count;
+};
+
+/* The lower rank's value comes first, so both get the same bits. A NaN is the greatest. */
+static void combine(struct reduction *own, const double *theirs, bool is_lower)
+{
+	for (size_t k = 0; k < own->count; k++) {
+		const double a = is_lower ? own->values[k] : theirs[k];
+		const double b = is_lower ? theirs[k] : own->values[k];
+		own->values[k] = k < own->sums ? a + b : isnan(a) || a >= b ? a : b;
+	}
+}
+
+/* Either partner may be MPI_PROC_NULL. */
+static int exchange(const struct ccp_comm *comm, const struct reduction *own, int to,
+                    double *theirs, int from)
+{
+	return MPI_Sendrecv(own->values, (int)own->count, MPI_DOUBLE, to, REDUCTION_TAG, theirs,
+	                    (int)own->count, MPI_DOUBLE, from, REDUCTION_TAG, comm->wires->work,
+	                    MPI_STATUS_IGNORE);
+}
+
+/* Recursive doubling. MPI_Allreduce may associate its sums in any way, and choose by the network or
+ * the library's version. A rank past the last power of two has another stand in for it. */
+static int reduce_in_order(const struct ccp_comm *comm, struct reduction *own)
+{
+	double theirs[MOST_REDUCED];
+	int width = 1;
+	while (width <= comm->size / 2)
+		width *= 2;
+	const int twin = comm->rank ^ width;
+	if (comm->rank >= width) {
+		const struct reduction sent = *own;
+		return exchange(comm, &sent, twin, own->values, twin);
+	}
+	int code = MPI_SUCCESS;
+	if (twin < comm->size) {
+		code = exchange(comm, own, MPI_PROC_NULL, theirs, twin);
+		combine(own, theirs, true);
+	}
+	for (int bit = 1; bit < width && code == MPI_SUCCESS; bit *= 2) {
+		code = exchange(comm, own, comm->rank ^ bit, theirs, comm->rank ^ bit);
+		combine(own, theirs, !(comm->rank & bit));
+	}
+	return code == MPI_SUCCESS && twin < comm->size
+	           ? exchange(comm, own, twin, theirs, MPI_PROC_NULL)
+	           : code;
+}
+
+bool ccp_comm_reduce(struct ccp_comm *comm, double *values, size_t sums, size_t maxima)
+{
+	struct reduction own = {.sums = sums, .count = sums + maxima};
+	if (own.count > MOST_REDUCED)
+		return CCP_FAIL(comm->err, "too many values for one reduction");
+	memcpy(own.values, values, own.count * sizeof *values);
+	return begin(comm) && end(comm, reduce_in_order(comm, &own)) &&
+	       memcpy(values, own.values, own.count * sizeof *values);
+}
+
+static bool reduce_integers(struct ccp_comm *comm, void *values, size_t count, MPI_Datatype type,
+                            MPI_Op op)
 {
 	return begin(comm) &&
 	       end(comm, MPI_Allreduce(MPI_IN_PLACE, values, (int)count, type, op, comm->wires->work));
 }
 
-bool ccp_comm_reduce(struct ccp_comm *comm, double *values, size_t sums, size_t maxima)
-{
-	enum { MOST_TALLIES = 16 };
-	const size_t count = sums > maxima ? sums : maxima;
-	if (maxima == 0)
-		return reduce_all(comm, values, sums, MPI_DOUBLE, MPI_SUM);
-	if (count > MOST_TALLIES)
-		return CCP_FAIL(comm->err, "too many values for one reduction");
-	double tallies[MOST_TALLIES][2] = {{0}};
-	for (size_t k = 0; k < sums + maxima; k++)
-		tallies[k < sums ? k : k - sums][k >= sums] = values[k];
-	if (!reduce_all(comm, tallies, count, comm->wires->tally, comm->wires->add_or_take_most))
-		return false;
-	for (size_t k = 0; k < sums + maxima; k++)
-		values[k] = tallies[k < sums ? k : k - sums][k >= sums];
-	return true;
-}
-
 bool ccp_comm_add(struct ccp_comm *comm, uint64_t *values, size_t count)
 {
-	return reduce_all(comm, values, count, MPI_UINT64_T, MPI_SUM);
+	return reduce_integers(comm, values, count, MPI_UINT64_T, MPI_SUM);
 }
 
 bool ccp_comm_greatest(struct ccp_comm *comm, int64_t *values, size_t count)
 {
-	return reduce_all(comm, values, count, MPI_INT64_T, MPI_MAX);
+	return reduce_integers(comm, values, count, MPI_INT64_T, MPI_MAX);
 }
 
 bool ccp_comm_broadcast(struct ccp_comm *comm, void *bytes, size_t size, int root)

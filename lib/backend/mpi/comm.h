@@ -41,7 +41,8 @@ static inline bool ccp_comm_ok(const struct ccp_comm *comm)
 	return comm->err->status == CCP_OK;
 }
 
-/* In place. The first `sums` values are added up, and of the next `maxima` the greatest is taken.
+/* In place. The first `sums` values are added up, in an order that only the number of ranks
+ * decides, and of the next `maxima` the greatest is taken.
  */
 bool ccp_comm_reduce(struct ccp_comm *comm, double *values, size_t sums, size_t maxima);
 bool ccp_comm_add(struct ccp_comm *comm, uint64_t *values, size_t count); /* modulo 2^64 */

@@ -20,20 +20,6 @@ bool ccp_mpi_check(struct ccp_comm *comm, int code, const char *what)
 	return ccp_comm_ok(comm);
 }
 
-/* A tally is a sum and a maximum, so that one reduction can do both kinds. */
-// NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature
-static void add_or_take_most(void *from, void *to, int *count, MPI_Datatype *type)
-{
-	const double *theirs = from;
-	double *ours = to;
-	(void)type;
-	for (int k = 0; k < 2 * *count; k += 2) {
-		ours[k] += theirs[k];
-		if (!(theirs[k + 1] <= ours[k + 1]) && ours[k + 1] == ours[k + 1])
-			ours[k + 1] = theirs[k + 1];
-	}
-}
-
 bool ccp_comm_start(struct ccp_comm *comm, int *argc, char ***argv, struct ccp_error *err)
 {
 	static struct ccp_wires wires;
@@ -57,9 +43,6 @@ bool ccp_comm_start(struct ccp_comm *comm, int *argc, char ***argv, struct ccp_e
 	MPI_Comm_rank(machine, &comm->local_rank);
 	MPI_Comm_size(machine, &comm->local_size);
 	MPI_Comm_free(&machine);
-	MPI_Type_contiguous(2, MPI_DOUBLE, &wires.tally);
-	MPI_Type_commit(&wires.tally);
-	MPI_Op_create(add_or_take_most, 1, &wires.add_or_take_most);
 	MPI_Comm_set_errhandler(wires.work, MPI_ERRORS_RETURN);
 	const long launched = ccp_launched_count();
 	if (comm->size == 1 && launched > 1)

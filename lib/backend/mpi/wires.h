@@ -8,8 +8,6 @@
 struct ccp_wires {
 	MPI_Comm work;
 	MPI_Comm recovery, farewell; /* apart from the work, which a failure leaves half done */
-	MPI_Datatype tally;
-	MPI_Op add_or_take_most;
 	MPI_Request *requests;
 	size_t count, capacity;
 };
