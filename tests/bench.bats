@@ -4,7 +4,7 @@ load helpers
 
 @test "the benchmark judges collision against SciPy and piles for rest, and reports absent peers" {
 	not_sanitized 'it is slow there'
-	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers -o out collision heavy fclib > report.md
+	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers --seed "$SEED" -o out collision heavy fclib > report.md
 	cmp report.md out/report.md
 	grep 'against Bullet.*not measured' report.md
 	grep 'comes to rest.*| yes |' report.md
@@ -58,7 +58,7 @@ load helpers
 
 @test "the benchmark judges our gravel, and compares it at two qualities" {
 	not_sanitized 'it is slow there'
-	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers -o out gravel > report.md
+	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers --seed "$SEED" -o out gravel > report.md
 	grep 'gravel: quality.*| yes |' report.md
 	grep 'against Chrono at ordinary quality.*not measured' report.md
 	grep 'against Chrono at equal overlap.*not measured' report.md
@@ -127,7 +127,7 @@ load helpers
 
 @test "the benchmark judges our silo's discharge, and compares its speed and rate" {
 	not_sanitized 'it is slow there'
-	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers -o out silo > report.md
+	"$PYTHON" -B "$ROOT/pipelines/bench/main.py" --quick --no-peers --seed "$SEED" -o out silo > report.md
 	[[ $(grep -c 'against LIGGGHTS.*: speed.*not measured' report.md) == 4 ]]
 	[[ $(grep -c -E 'flow rate \| [3-9][0-9]{2} spheres a second.*not measured' report.md) == 4 ]]
 	# shellcheck disable=SC2016 # Markdown's own quotes

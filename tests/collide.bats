@@ -99,7 +99,7 @@ load physics
 
 @test "fast bodies in all directions stay in a closed container" {
 	physics <<-'END'
-		random = np.random.default_rng(4)
+		random = seeded(4)
 		walls = [box([0, 0, 0], [1, 1, 1]), {"plane": {"normal": [0, 0, -1]}, "position": [0, 0, 1]}]
 		for speed in 50, 500:
 		    start = scene(lattice(4, 4, 4, 0.125), 0.01, walls, velocity=random.normal(0, speed, (64, 3)))

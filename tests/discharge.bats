@@ -5,7 +5,8 @@ load beds
 # It starts empty, fills, rests, loses its plug at 0.8 s, and ends empty.
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
-	cat > silo.yaml <<-'END'
+	cat > silo.yaml <<-END
+		seed: $SEED
 		time_step: 0.002
 		materials: {glass: {density: 2500, friction: 0.3, rolling_friction: 0.1}}
 		walls:
@@ -70,7 +71,8 @@ setup_file() {
 }
 
 @test "--until-rest stops once an inlet's total mass is in, though its sum rounds below that" {
-	cat > pour.yaml <<-'END'
+	cat > pour.yaml <<-END
+		seed: $SEED
 		time_step: 0.005
 		materials: {clay: {friction: 0.5}}
 		walls: [{plane: {normal: [0, 0, 1]}, material: clay}]

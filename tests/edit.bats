@@ -9,7 +9,8 @@ $(cat)"
 
 # bed.ccp: grains that rest on a plug, in a tube that has no other floor.
 settle_bed() {
-	ccp-init - <<- 'END' | ccp-run -n 150 --threads 1 -o bed.ccp
+	ccp-init - <<- END | ccp-run -n 150 --threads 1 -o bed.ccp
+		seed: $SEED
 		time_step: 0.004
 		materials: {glass: {density: 2500, friction: 0.3}}
 		walls: [{name: pipe, tube: {radius: 0.04}}, {name: plug, plane: {normal: [0, 0, 1]}}]

@@ -221,7 +221,7 @@ restarts_agree() {
 }
 
 @test "the silo holds until its plug goes, and then accounts for every sphere until it is empty" {
-	ccp-init silo count=500 slope=50 | ccp-run --until 2 --every 1 |
+	ccp-init silo count=500 slope=50 seed="$SEED" | ccp-run --until 2 --every 1 |
 		ccp-stats --columns time,bodies,bodies_out > counts.csv
 	awk -F, 'NR > 1 && ($2 + $3 != 500 || ($1 <= 0.3 && $3 > 0)) { exit 1 }' counts.csv
 	[[ $(wc -l < counts.csv) == 801 && $(column bodies < counts.csv | tail -1) == 0 ]]

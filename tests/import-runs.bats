@@ -67,7 +67,7 @@ for name in first: same(second[name], first[name])'
 }
 
 @test "a packing saved with six digits stays at rest" {
-	scene 'walls: [{container: {min: [10, 10, 0], max: [10.9, 10.9, 9]}}]' \
+	scene "seed: $SEED" 'walls: [{container: {min: [10, 10, 0], max: [10.9, 10.9, 9]}}]' \
 		'bodies: [{sphere: {radius: 0.1}, fill: {min: [10, 10, 0], max: [10.9, 10.9, 2]}, count: 70}]'
 	ccp-init s.yaml | ccp-run --steps 1500 | ccp-export --to csv |
 		awk -F, -v OFS=, 'NR > 1 { for (i = 5; i <= NF; i++) $i = sprintf("%.6g", $i) } 1' > bed.csv

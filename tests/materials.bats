@@ -48,7 +48,7 @@ load physics
 		for shape, mu, count in ({"box": {"size": [0.16, 0.05, 0.03]}}, 0.8, 10), ({"sphere": {"radius": 0.04}}, 0, 100):
 		    start = load([{**shape, "fill": {"min": [0, 0, 0], "max": [0.5, 0.5, 0.5]}, "count": count}], cage, 5e-4, [0, 0, 0],
 		                 {"restitution": 1, "friction": mu})
-		    start.tables["bodies"]["velocity"] = np.random.default_rng(0).normal(size=(count, 3))
+		    start.tables["bodies"]["velocity"] = seeded().normal(size=(count, 3))
 		    frames = trace(start, 1000, "--tol 1e-5")
 		    stats = table(frames, "stats")
 		    energy = stats["kinetic_energy"] / stats["kinetic_energy"][0]

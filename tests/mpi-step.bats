@@ -13,7 +13,7 @@ $(cat)"
 
 @test "on 1, 2, 3, 4 and 8 ranks, a landing has the serial contacts and velocities" {
 	both <<-'END'
-		(landing,) = shell("ccp-init sediment count=1200 height=0.25 | ccp-run -n 55")
+		(landing,) = shell(f"ccp-init sediment count=1200 height=0.25 seed={SEED} | ccp-run -n 55")
 		same_step(landing, (1, 2, 3, 4, 8), CONVERGED, 1e-5)
 	END
 }
@@ -131,7 +131,7 @@ $(cat)"
 
 @test "a long run loses no body, settles as in one process, and repeats and restarts byte for byte" {
 	both <<-'END'
-		(start,) = shell("ccp-init sediment count=1000")
+		(start,) = shell(f"ccp-init sediment count=1000 seed={SEED}")
 		start.tables["bodies"]["id"] = start.tables["bodies"]["id"] * 1001 + 2**40
 		start.tables["bodies"]["mark"] = start.tables["bodies"]["id"] / 2
 		seen, expected = across(3, start, "-n 240"), advance(start, 240)
@@ -147,7 +147,7 @@ $(cat)"
 
 @test "warm starts move with their bodies, from a serial frame and from any number of ranks" {
 	both <<-'END'
-		(bed,) = shell("ccp-init sediment count=600 | ccp-run -n 300")
+		(bed,) = shell(f"ccp-init sediment count=600 seed={SEED} | ccp-run -n 300")
 		for frame in bed, across(4, bed, "-n 1"):
 		    carried, wanted = keyed(across(3, frame, "-n 1 --max-iter 0"), "impulse"), keyed(pipe("ccp-run -n 1 --max-iter 0 2> /dev/null", frame), "impulse")
 		    close([carried[key] for key in wanted], list(wanted.values()), 1e-5)

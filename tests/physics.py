@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.linalg import norm
 
 G = 9.81
+SEED = int(os.environ.get("SEED", 1))
 SOLVERS = ("auto", "jacobi", "pgs", "apgd")
 MODELS = ("coulomb", "ccp", "frictionless")
 FLOOR = {"plane": {"normal": [0, 0, 1]}}
@@ -23,6 +25,11 @@ def shell(command, data=b""):
         ["bash", "-o", "pipefail", "-c", command], input=data, stdout=subprocess.PIPE, check=True
     )
     return list(ccp_frame.read(io.BytesIO(result.stdout)))
+
+
+def seeded(stream=0):
+    """Random numbers for a chaotic scene, which follow CCP_TEST_SEED."""
+    return np.random.default_rng(stream + 1000 * (SEED - 1))
 
 
 def has_module(name):
@@ -87,7 +94,7 @@ def lattice(nx, ny, nz, radius):
 
 def poured(count=40, side=0.07, seed=0, **keys):
     """Unequal spheres of about 1 cm, apart and a little astray, about to fall into a box."""
-    random = np.random.default_rng(seed)
+    random = seeded(seed)
     across = int(side / 0.023)
     centres = lattice(across, across, count, side / across / 2)
     centres = centres[np.argsort(centres[:, 2], kind="stable")[:count]]
@@ -192,10 +199,15 @@ def close(seen, expected, share, what=""):
 
 
 def frozen_pile(count=24, seed=0, **keys):
-    """A settled pile whose bodies were then stirred, so that contacts stick, slip and open."""
+    """A settled pile whose bodies were then stirred, so that contacts stick, slip and open.
+
+    The bodies also shrink by 3 µm. Otherwise one pile in ten is wedged between the walls, and
+    Jacobi's method needs over 60,000 iterations for it, against 1,600 ± 600.
+    """
     pile = advance(poured(count, seed=seed, **keys), 300)
-    random = np.random.default_rng(seed)
+    random = seeded(seed)
     table = pile.tables["bodies"]
+    table["radius"] -= 3e-6
     table["velocity"] = random.normal(scale=0.02, size=(count, 3))
     table["angular_velocity"] = random.normal(scale=2, size=(count, 3))
     return pile
@@ -239,6 +251,7 @@ def load(bodies, walls=(), h=1e-4, gravity=(0, 0, -G), surface=None, **keys):
     text = {
         "time_step": h,
         "gravity": gravity,
+        "seed": SEED,
         "materials": {"stone": {"density": 2000, "friction": 0.5, **(surface or {})}},
         "walls": list(walls),
         "bodies": list(bodies),

@@ -50,7 +50,7 @@ step() {
 }
 
 @test "the demo shows a bed whose weight the walls carry" {
-	run -0 "$ROOT/pipelines/demo" count=100
+	run -0 "$ROOT/pipelines/demo" count=100 seed="$SEED"
 	[[ $output =~ ([0-9.]+)'% of their weight' ]]
 	holds "95 < ${BASH_REMATCH[1]} < 105"
 	"$PYTHON" -c 'from PIL import Image; [Image.open(n).load() for n in ("demo.png", "demo-plot.png")]'

@@ -7,7 +7,7 @@ import tempfile
 import ccp_frame
 import numpy as np
 from frames import load as load_frames
-from physics import bodies, keyed, motion, near, pipe
+from physics import bodies, keyed, motion, near, pipe, seeded
 
 
 def attempt(ranks, frame, options, prefix=""):
@@ -51,5 +51,5 @@ def same_step(frame, counts, options, within, serial_options=None):
 
 def stirred(frame, speed, seed=0):
     table = frame.tables["bodies"]
-    table["velocity"] += np.random.default_rng(seed).normal(0, speed, table["velocity"].shape)
+    table["velocity"] += seeded(seed).normal(0, speed, table["velocity"].shape)
     return frame

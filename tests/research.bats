@@ -4,7 +4,7 @@ load helpers
 load physics
 
 @test "compare-solvers gives a table and a plot, keeps labels as text, and reports a failure" {
-	ccp-init packing count=30 | ccp-run -n 150 > 'a bed.ccp'
+	ccp-init packing count=30 seed="$SEED" | ccp-run -n 150 > 'a bed.ccp'
 	# shellcheck disable=SC2016 # it must stay as it is
 	run -1 --separate-stderr "$ROOT/pipelines/compare-solvers" -o 'out $(touch ran)' 'a bed.ccp' \
 		auto 'pgs --omega 1.5' scip '`touch ran`' -- --model cylinder --max-iter 20000
@@ -29,7 +29,7 @@ load physics
 
 @test "reproduce makes every table and plot, and finds the papers' orderings in small scenes" {
 	not_sanitized 'it is slow there'
-	"$ROOT/pipelines/reproduce" --quick -o out > tables 2> messages
+	"$ROOT/pipelines/reproduce" --quick --seed "$SEED" -o out > tables 2> messages
 	cat messages
 	[[ ! -s messages ]]
 	cd out
@@ -48,7 +48,7 @@ load physics
 	read -r -a flags < <(PKG_CONFIG_PATH=installed/lib/pkgconfig pkg-config --cflags --libs ccp)
 	cc own_solver.c "${flags[@]}" -o own-solver
 	PATH=$PWD/installed/bin:/usr/bin:/bin
-	ccp-init packing count=30 | ccp-run -n 150 > bed.ccp
+	ccp-init packing count=30 seed="$SEED" | ccp-run -n 150 > bed.ccp
 	for model in ccp prism; do
 		tight="--model $model --tol 1e-8 --max-iter 100000 --strict"
 		ccp-loop -n 2 "ccp-collide | ccp-assemble | ./own-solver $tight | ccp-integrate" < bed.ccp > own.ccp

@@ -44,8 +44,9 @@ ball() {
 
 # mill [NAME=VALUE...]: a periodic trough that is fed, loses its floor, drains and recycles.
 mill() {
-	cat > mill.yaml <<- 'EOF'
+	cat > mill.yaml <<- EOF
 		params: {boxes: 0}
+		seed: $SEED
 		time_step: 2.5e-3
 		periodic: {y: [0, 0.1]}
 		materials:

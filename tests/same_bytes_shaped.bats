@@ -89,7 +89,7 @@ drivers_agree() {
 @test "converged steps of blocks and of machines are the same on every instruction set and on cuda-host" {
 	needs_module cuda-host
 	physics <<-'END'
-		for scene_name, steps in ("gravel count=24", 130), ("forklifts count=2", 520):
+		for scene_name, steps in (f"gravel count=24 seed={SEED}", 130), ("forklifts count=2", 520):
 		    (start,) = shell(f"ccp-init {scene_name} | ccp-run -n {steps}")
 		    start.tables["bodies"]["velocity"] += np.random.default_rng(0).normal(0, 0.02, bodies(start).velocity.shape)
 		    step = "ccp-run -n 1 --model ccp --tol 1e-5 --max-iter 200000 --strict"

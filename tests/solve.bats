@@ -161,7 +161,7 @@ load physics
 		still = scene(lattice(4, 4, 4, 0.125), 0.01, walls)
 		frames = [copy.deepcopy(still) for _ in range(200)]
 		for seed, frame in enumerate(frames):
-		    frame.tables["bodies"]["velocity"] = np.random.default_rng(seed).normal(0, 500, (64, 3))
+		    frame.tables["bodies"]["velocity"] = seeded(seed).normal(0, 500, (64, 3))
 		short = 0
 		for _ in range(3):
 		    frames = pipe_all(f"{SOLVE} 2> /dev/null | ccp-integrate", frames)

@@ -40,7 +40,7 @@ load physics
 
 @test "post-stabilisation parts a deeply overlapping cloud without setting it moving" {
 	physics <<-'END'
-		cloud = scene(np.random.default_rng(0).uniform(0, 0.05, (40, 3)), 0.01, gravity=[0, 0, 0])
+		cloud = scene(seeded().uniform(0, 0.05, (40, 3)), 0.01, gravity=[0, 0, 0])
 		assert worst_overlap(cloud) > 1
 		end = advance(cloud, 30, "--stabilisation post")
 		assert worst_overlap(end) < 0.01, worst_overlap(end)
@@ -91,7 +91,7 @@ load physics
 	export HEAVY=$ROOT/pipelines/bench/scenes/heavy.yaml
 	physics <<-'END'
 		wins = 0
-		for seed in range(1, 8):
+		for seed in range(7 * SEED - 6, 7 * SEED + 1):
 		    (start,) = shell(f'ccp-init "$HEAVY" count=200 width=6 ratio=500 seed={seed}')
 		    problem = pipe("ccp-collide | ccp-assemble", advance(start, 250, "--max-iter 200 2> /dev/null"))
 		    ours, theirs = (outcome(pipe(f"ccp-solve --cold --tol 0 {options} 2> /dev/null", problem)).objective

@@ -15,7 +15,10 @@ blocks() {
 
 @test "the tutorial pours, settles, discharges, films and sweeps its hopper" {
 	not_sanitized 'it is slow there'
-	ln -s "$ROOT"/{examples,pipelines} .
+	ln -s "$ROOT/pipelines" .
+	mkdir examples
+	cp -r "$ROOT/examples/tutorial" examples
+	echo "seed: $SEED" >> examples/tutorial/hopper.yaml
 	blocks sh > commands
 	bash -e -o pipefail commands > tables 2> messages
 	cat messages tables rates.csv

@@ -29,7 +29,7 @@ load scenes
 }
 
 @test "the tracked vehicle crosses its gravel, with its tracks on their wheels" {
-	ccp-init tracked-vehicle count=120 length=1.2 speed=1.5 | ccp-run --until 3.2 --every 20 > run.ccp
+	ccp-init tracked-vehicle count=120 length=1.2 speed=1.5 seed="$SEED" | ccp-run --until 3.2 --every 20 > run.ccp
 	machines <<-'END'
 		run = [frame.tables for frame in frames("run.ccp")]
 		hull = np.array([body(t, "vehicle.hull") for t in run])
@@ -46,7 +46,7 @@ load scenes
 
 @test "in the shaken tank a light ball rises to the top, and a heavy one does not" {
 	for ratio in 0.2 4; do
-		ccp-init shaken-tank count=400 ratio=$ratio | ccp-run --until 5 --every 200 > "$ratio.ccp"
+		ccp-init shaken-tank count=400 ratio=$ratio seed="$SEED" | ccp-run --until 5 --every 200 > "$ratio.ccp"
 	done
 	machines <<-'END'
 		light, heavy = ([np.mean(named(f.tables, "grain")[:, 2] < body(f.tables, "ball")[2])
@@ -58,7 +58,7 @@ load scenes
 
 @test "the drum lifts its bed to an angle, but not without friction" {
 	for mu in 0.6 0; do
-		ccp-init drum count=200 mu=$mu | ccp-run --until 2.5 --every 20 > "$mu.ccp"
+		ccp-init drum count=200 mu=$mu seed="$SEED" | ccp-run --until 2.5 --every 20 > "$mu.ccp"
 	done
 	machines <<-'END'
 		def angle(path):
