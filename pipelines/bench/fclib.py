@@ -113,7 +113,7 @@ def race(bench: Bench, name: str, problem: Problem,
 def problem_files(bench: Bench) -> list[Path]:
     if bench.quick:
         pile = bench.work / "pile.hdf5"
-        pipe(["ccp-init", "sediment", "count=30", f"seed={bench.seed}"], ["ccp-run", "-n", 200],
+        pipe(["ccp-init", "sediment", "count=15", f"seed={bench.seed}"], ["ccp-run", "-n", 200],
              ["ccp-collide"], ["ccp-assemble"], ["ccp-export", "-o", pile])
         return [pile]
     folder = os.environ.get("FCLIB_PROBLEMS", ROOT.parent / "shared" / "fclib")

@@ -45,6 +45,11 @@ class Run:
         return name if self.bed.rms_speed <= MOST_RMS_SPEED else f"{name}, and it jitters"
 
 
+def steps(bench: Bench) -> int:
+    """In a quick run one stone that still tumbles passes for jitter, so it has longer to stop."""
+    return bench.size(STEPS, 3 * STEPS)
+
+
 def judge_state(start: stones.Start, state: Array) -> Bed:
     if len(state) != len(start.stones):
         raise Failure(f"{len(state)} of {len(start.stones)} bodies are left at the end")
@@ -53,7 +58,8 @@ def judge_state(start: stones.Start, state: Array) -> Bed:
 
 def run_ours(bench: Bench, start: stones.Start, frame: Path, options: str) -> Run:
     final = frame.with_name("gravel-final.ccp")
-    samples = [wall_seconds("ccp-run", "-n", STEPS, *options.split(), "-i", frame, "-o", final)
+    samples = [wall_seconds("ccp-run", "-n", steps(bench), *options.split(),
+                            "-i", frame, "-o", final)
                for _ in range(bench.rounds(3))]
     state = read_columns(frames.export(final), STATE)
     state[:, :3] -= start.corner
@@ -69,7 +75,7 @@ def run_chrono(bench: Bench, start: stones.Start, program: Path) -> list[Run]:
         for settings in ladder:
             say(f"gravel: Chrono, {settings}")
             seconds = engines.chrono_gravel(program, f"{settings} {engines.CHRONO_GRAVEL}", start,
-                                            table, final, STEPS)
+                                            table, final, steps(bench))
             runs.append(Run(f"Chrono `{settings}`", [seconds],
                             judge_state(start, read_columns(final, STATE))))
             if runs[-1].reaches(level):
@@ -110,10 +116,10 @@ def report_runs(bench: Bench, count: int, runs: list[Run]) -> None:
             bench.report.record(f"gravel, {run.name}", name, value)
     bench.report.detail(
         "Gravel",
-        f"{count:,} boxes and hulls, {STEPS} steps, one thread. Our time is the median wall time "
-        "of the whole process; Chrono's is that of its stepping loop, run once. Overlaps are "
-        "between the true polytopes, in bounding radii. A run jitters if its rms speed is over "
-        f"{MOST_RMS_SPEED} m/s.\n\n"
+        f"{count:,} boxes and hulls, {steps(bench)} steps, one thread. Our time is the median wall "
+        "time of the whole process; Chrono's is that of its stepping loop, run once. Overlaps "
+        "are between the true polytopes, in bounding radii. A run jitters if its rms speed is "
+        f"over {MOST_RMS_SPEED} m/s.\n\n"
         f"- Chrono: warm starts, `{engines.CHRONO_GRAVEL}`",
         ("engine", "seconds", "overlaps", "mean overlap", "worst overlap", "mean z (m)",
          "packing", "rms speed (m/s)", "escaped", "quality"),
