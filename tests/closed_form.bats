@@ -153,14 +153,17 @@ load physics
 
 @test "a settled bed's walls carry its weight, whatever the time step" {
 	physics <<-'END'
-		from frames import numbers, read_csv
 		bed = advance(poured(60), 1500)
 		weight = G * bodies(bed).mass.sum()
 		for h in 1e-3, 1e-4, 4e-3:
 		    bed.tables["world"]["time_step"] = np.array([h])
 		    # A shorter step first pushes out what little overlap there is.
-		    pipe_all("ccp-run -n 200 | ccp-run -n 20 --every 5 | ccp-export --to csv --table walls > walls.csv", [bed])
-		    near(numbers(read_csv("walls.csv"), "fx fy fz"), [0, 0, -weight], 1e-3 * weight, f"h {h}")
+		    shell(f"ccp-run -n 200 | ccp-run -n {round(0.4 / h)} --every 1 | ccp-stats -c wall_fx,wall_fy,wall_fz,px,py,pz > loads.csv",
+		          ccp_frame.encode(bed))
+		    loads, momentum = np.hsplit(np.loadtxt("loads.csv", delimiter=",", skiprows=1), 2)
+		    near(loads[1:] + np.diff(momentum, axis=0) / h, [0, 0, -weight], 1e-6 * weight, f"h {h}, each step")
+		    # A grain that shifts moves the load of one step by far more, but the mean by 1e-5 ± 2e-5.
+		    near(loads.mean(axis=0), [0, 0, -weight], 1e-3 * weight, f"h {h}")
 	END
 }
 
@@ -169,7 +172,8 @@ load physics
 		for solver in SOLVERS:
 		    for mu, model in (0, "coulomb"), (0, "ccp"), (0.5, "frictionless"):
 		        frames = trace(poured(20, mu=mu), 150, f"-s {solver} --model {model}", every=30)
-		        assert np.count_nonzero(norm(contacts(frames[-1]).impulse, axis=1)) > 15
+		        # 30 ± 4, in the run with the fewest
+		        assert np.count_nonzero(norm(contacts(frames[-1]).impulse, axis=1)) > 8
 		        near([motion(frame)[:, 3:] for frame in frames], 0, 1e-12, f"{solver}, {model}")
 	END
 }

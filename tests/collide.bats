@@ -164,8 +164,9 @@ load physics
 		from frames import shuffled
 		random = np.random.default_rng(6)
 		for ids in np.arange(40), random.choice(10**6, 40, replace=False), (1 + np.arange(40)) << 32:
-		    last = advance(poured(id=ids), 200)
+		    last = advance(poured(id=ids), 400)
 		    before = keyed(last, "impulse")
+		    # 89 ± 3
 		    assert sum(impulse.any() for impulse in before.values()) > 40
 
 		    def check(scale=1):
@@ -186,7 +187,7 @@ load physics
 
 @test "users' columns follow their bodies and contacts through the stages" {
 	physics <<-'END'
-		start = advance(poured(), 200)
+		start = advance(poured(), 400)
 		table = start.tables["bodies"]
 		table["triple"] = np.outer(table["id"], [1.0, 2, 3])
 		table["label"] = np.array([b"grain %d" % i for i in table["id"]])

@@ -90,6 +90,8 @@ on_cuda_host() {
 	on_cuda_host
 	physics <<-'END'
 		start = advance(poured(), 150)
+		# Those that are dropped come back as new contacts, with no tag.
+		start.tables["contacts"] = {name: cells[:-12] for name, cells in start.tables["contacts"].items()}
 		c = contacts(start)
 		start.tables["contacts"]["tag"] = 1 + np.minimum(c.a, c.b) * 1000.0 + np.maximum(c.a, c.b)
 		start.tables["bodies"]["twice"] = 2 * start.tables["bodies"]["id"]

@@ -74,6 +74,7 @@ for name in first: same(second[name], first[name])'
 	scene 'walls: [{container: {min: [10, 10, 0], max: [10.9, 10.9, 9]}}]' 'bodies: [{file: bed.csv}]'
 	ccp-init s.yaml > start.ccp
 	stays_at_rest start.ccp 0.05 0.05
+	# The speed peaks at 0.023 ± 0.003, and the shift is 0.005 ± 0.003.
 	# At so short a step, undoing the rounding by velocities would reach 0.28.
 	sed 's/^time_step.*/time_step: 1e-4/' s.yaml | ccp-init - > start.ccp
 	stays_at_rest start.ccp 0.05 0.05

@@ -137,6 +137,7 @@ $(cat)"
 		seen, expected = across(3, start, "-n 240"), advance(start, 240)
 		assert (bodies(seen).id == bodies(expected).id).all() and (bodies(seen).mark == bodies(seen).id / 2).all()
 		own, serial = table([seen], "stats"), table([expected], "stats")
+		# Rounding alone moves these by 0.12% and 0.7%. The figures below are 3.5e-5 ± 1e-5, 4e-4 ± 2e-4 and 0.006 ± 0.002.
 		close(own["potential_energy"], serial["potential_energy"], 0.015)
 		close(own["active_contacts"], serial["active_contacts"], 0.05)
 		assert own["mean_overlap"] < 1e-4 and own["max_overlap"] < 2e-3 and own["rms_speed"] < 0.02 and own["converged"]
@@ -167,6 +168,7 @@ $(cat)"
 		came, left = seen.tables["inlets"]["count"], seen.tables["outlets"]["count"]
 		assert 100 + came.sum() == left.sum() + len(bodies(seen).id) and came[2] == left[0] > 50 and came[1] == 4
 		assert (bodies(seen).id[:100] == np.arange(100)).all() and came[0] == expected.tables["inlets"]["count"][0]
+		# 200, and 120 ± 1.6
 		close(left, expected.tables["outlets"]["count"], 0.1)
 		assert ccp_frame.encode(across(3, across(3, start, "-n 97"), "-n 63")) == ccp_frame.encode(seen)
 	END

@@ -92,7 +92,7 @@ drivers_agree() {
 		for scene_name, steps in (f"gravel count=24 seed={SEED}", 130), ("forklifts count=2", 520):
 		    (start,) = shell(f"ccp-init {scene_name} | ccp-run -n {steps}")
 		    start.tables["bodies"]["velocity"] += np.random.default_rng(0).normal(0, 0.02, bodies(start).velocity.shape)
-		    step = "ccp-run -n 1 --model ccp --tol 1e-5 --max-iter 200000 --strict"
+		    step = "ccp-run -n 1 --model ccp --tol 3e-6 --max-iter 200000 --strict"
 		    expected = pipe(f"{step} -s scip", start)
 		    for where in "CCP_ISA=portable", "CCP_ISA=avx2", "CCP_ISA=avx512", "CCP_DEVICE=cuda-host CCP_SHUFFLE=1":
 		        for solver in "auto", "apgd":

@@ -175,7 +175,7 @@ load physics
 
 @test "the residuals and the history's columns are what NumPy makes of the impulses" {
 	physics <<-'END'
-		from frames import read_csv, save
+		from frames import numbers, read_csv, save
 		from sets import *
 		problem = pipe("ccp-collide | ccp-assemble --push-out 0", frozen_pile(12))
 		for model, solver, kind in (("ccp", "apgd", "de"), ("coulomb", "pgs", "fclib"), ("frictionless", "jacobi", "heyn"),
@@ -183,10 +183,14 @@ load physics
 		    best = pipe(f"ccp-solve --model {model} {TIGHT}", problem)
 		    save("best.ccp", best)
 		    solve = f"ccp-solve --cold --model {model} -s {solver} --residual {kind} --tol 0 --precision double 2> /dev/null"
-		    before, solved = (pipe(f"{solve} --max-iter {n}", problem) for n in (11, 12))
-		    pipe(f"{solve} --max-iter 13 --history h.csv --reference best.ccp", problem)
+		    pipe(f"{solve} --max-iter 30 --history h.csv --reference best.ccp", problem)
 		    rows = read_csv("h.csv")
-		    row = {name: float(value) for name, value in rows[11].items()}
+		    # A solve that is cut short may return an earlier iterate, so take two that end on their last.
+		    for n in range(4, 30):
+		        before, solved = (pipe(f"{solve} --max-iter {k}", problem) for k in (n - 1, n))
+		        if np.allclose([outcome(f).objective for f in (before, solved)], numbers(rows[n - 2 : n], "objective").ravel(), 1e-9, 0):
+		            break
+		    row = {name: float(value) for name, value in rows[n - 1].items()}
 		    local = Local.of(solved, model)
 		    impulse, last = local.impulse(solved), local.impulse(before)
 		    gamma, u = impulse.reshape(-1, 3), local.velocity(impulse)
@@ -214,7 +218,7 @@ load physics
 		    }
 		    for name, value in expected.items():
 		        close(row[name], value, 1e-6, f"{name} of {solver}")
-		    assert row["products"] > 12 if solver == "apgd" else row["products"] == 12
+		    assert row["products"] > n if solver == "apgd" else row["products"] == n
 		    seconds = [float(r["seconds"]) for r in rows]
 		    assert 0 < seconds[0] and seconds == sorted(seconds)
 	END

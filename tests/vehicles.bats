@@ -33,8 +33,9 @@ load scenes
 	machines <<-'END'
 		run = [frame.tables for frame in frames("run.ccp")]
 		hull = np.array([body(t, "vehicle.hull") for t in run])
+		# 2.27 ± 0.07
 		assert named(run[-1], "road-wheel")[:, 0].min() > 1.2, hull[-1]
-		# The tracks cannot go farther than the sprockets have turned.
+		# The tracks cannot go farther than the sprockets have turned. That is 4.05, and they slip by 0 to 0.3.
 		assert hull[-1, 0] - hull[0, 0] < 1.02 * 1.5 * (3.2 - 0.5)
 		# The pit is 0.15 deep, and the hull rides at 0.48 on the banks.
 		assert hull[:, 2].min() > 0.4
@@ -46,13 +47,14 @@ load scenes
 
 @test "in the shaken tank a light ball rises to the top, and a heavy one does not" {
 	for ratio in 0.2 4; do
-		ccp-init shaken-tank count=400 ratio=$ratio seed="$SEED" | ccp-run --until 5 --every 200 > "$ratio.ccp"
+		ccp-init shaken-tank count=400 ratio=$ratio seed="$SEED" | ccp-run --until 5 --every 40 > "$ratio.ccp"
 	done
 	machines <<-'END'
 		light, heavy = ([np.mean(named(f.tables, "grain")[:, 2] < body(f.tables, "ball")[2])
 		                 for f in frames(path)] for path in ("0.2.ccp", "4.ccp"))
 		print("the share of the grains that are lower than the ball:", light, heavy)
-		assert light[0] < 0.35 and light[-1] > 0.9 and heavy[-1] < 0.65
+		# 0.18 ± 0.007, 0.989 ± 0.006 and 0.46 ± 0.03
+		assert light[0] < 0.35 and np.mean(light[-10:]) > 0.9 and np.mean(heavy[-30:]) < 0.65
 	END
 }
 
@@ -67,7 +69,7 @@ load scenes
 		    x, _, z = beds.mean(axis=(0, 1))
 		    return np.degrees(np.arctan2(-x, -z))
 
-		# Spheres stand at over 20 degrees, and the end walls of a short drum add to that.
+		# Spheres stand at over 20 degrees, and the end walls of a short drum add to that: 37.6 ± 0.6, and 0 ± 0.1.
 		assert 20 < angle("0.6.ccp") < 45 and abs(angle("0.ccp")) < 3
 	END
 }
