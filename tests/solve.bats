@@ -101,7 +101,7 @@ load physics
 		for solver in SOLVERS:
 		    warm, cold = (outcome(pipe(f"{SOLVE} -s {solver} --tol 1e-2 {start}", bed)).iterations
 		                  for start in ("", "--cold"))
-		    # Warm takes 2 iterations, and cold 17 to 37, for the solver that gains least.
+		    # For the solver that gains least, warm takes 2 or 3 iterations, and cold 16 to 40.
 		    assert 2 * warm < cold, (solver, warm, cold)
 	END
 }
