@@ -549,3 +549,23 @@ scattered_scene() {
 	run -0 --separate-stderr sweep ball.yaml up=1 -- -n 1
 	[[ $(sort <<< "$stderr") == $'sweep: up=1: ccp-init: warning: first\nsweep: up=1: ccp-stats: warning: second' ]]
 }
+
+@test "a rate covers the time that was run, from a bed that has been flowing, edited or not" {
+	mill | ccp-run -n 120 > bed.ccp
+	printf 'glass.friction,note\n0.3,edited\n,not\n' > cases.csv
+	run -0 sweep --columns time,mass_out,outflow --from bed.ccp --cases cases.csv -- -n 40
+	before=$(ccp-stats -c mass_out bed.ccp | column mass_out)
+	holds "$before > 0 and ${#lines[@]} == 3"
+	for row in "${lines[@]:1}"; do
+		IFS=, read -r _ _ _ after rate <<< "$row"
+		holds "$after > $before and isclose($rate, ($after - $before) / (40 * 2.5e-3))"
+	done
+}
+
+@test "a case that never comes to rest is reported, and fails under --strict" {
+	ball > /dev/null
+	run -0 --separate-stderr sweep ball.yaml height=0,1000 -- --until-rest -n 200
+	[[ ${#lines[@]} -eq 3 && ${#stderr_lines[@]} -eq 1 && $stderr == 'sweep: height=1000: ccp-run: '*rest* ]]
+	run -1 --separate-stderr sweep ball.yaml height=0,1000 -- --until-rest -n 200 --strict
+	[[ $(column height <<< "$output") == 0 && $stderr == 'sweep: height=1000 failed: ccp-run: '*rest* ]]
+}
