@@ -270,6 +270,9 @@ cleaned() {
 		Case,A,Up,Remarks\n7,1,2,"=a, b"\n8,,,2:a,Up,Case,Remarks|1,2,7,"'=a, b"|,,8,2
 		,a\n0,5\n1,6:a|5|6
 		a,D,slope,gap_mm,r_min\n[s],mm,°,cm,m\n1,48,30,2,3\n,1/2,,,:a,d,slope,gap_mm,r_min|1,0.048,30,20,3|,(1/2) * 0.001,,,
+		a d (mm)\n1 48:a,d|1,0.048
+		# a d\n# - mm\n#1 1\n1 48:a,d|1,0.048
+		a,d\n# as in May\n#1\n#,cm\n1,48:a,d|1,0.48
 		SLOPE (rad),b [-]\n3.14159265358979324,1:slope,b|180,1
 	EOF
 	printf 'a,step\n1,by Jo\n' > cases.csv

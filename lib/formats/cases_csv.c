@@ -111,9 +111,7 @@ static bool find_with(struct table *t, char *text, const char *separators, bool 
 				t->csv = (struct ccp_csv){text, number, *separator};
 			best = fmax(best, merit);
 		}
-		text += strcspn(text, "\r\n");
-		text += *text == '\r';
-		text += *text == '\n';
+		text = ccp_line_after(text);
 	}
 	return best > 0;
 }
@@ -186,6 +184,7 @@ static bool read_header(struct table *t)
 {
 	if (!ccp_csv_row(&t->csv, t->err))
 		return false;
+	ccp_csv_join_units(&t->csv);
 	for (t->width = t->csv.count; !t->csv.cells[t->width - 1][0];)
 		t->width--;
 	t->columns = calloc(t->width, sizeof *t->columns);
@@ -302,10 +301,22 @@ static bool repeats_header(const struct table *t)
 	return true;
 }
 
+/* Takes the mark off a comment that has only units, as may follow a header that is one too. */
+static bool uncomment_units(struct ccp_csv *csv)
+{
+	csv->cells[0] += strspn(csv->cells[0], "# ");
+	if (csv->separator == ' ' && !csv->cells[0][0])
+		memmove(csv->cells, csv->cells + 1, --csv->count * sizeof *csv->cells);
+	for (size_t at = 0; at < csv->count; at++)
+		if (!ccp_unit_read(csv->cells[at], &(struct ccp_unit){0}))
+			return false;
+	return ccp_csv_holds_units(csv);
+}
+
 static bool read_rows(struct table *t)
 {
 	for (bool after_header = true; ccp_csv_row(&t->csv, t->err);) {
-		if (is_comment(t->csv.cells[0]))
+		if (is_comment(t->csv.cells[0]) && !(after_header && uncomment_units(&t->csv)))
 			continue;
 		const bool is_header = repeats_header(t);
 		if (!is_header &&

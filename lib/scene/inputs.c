@@ -1,5 +1,6 @@
 #include "scene/inputs.h"
 
+#include "formats/csv_read.h"
 #include "formats/row.h"
 #include "formats/unit.h"
 
@@ -28,13 +29,10 @@ bool ccp_scene_files(const struct ccp_yaml *root, struct ccp_names *files, struc
 }
 
 /* The YAML parser drops comments. A param's value is arithmetic, and so holds no #. */
-static void copy_comment(const char *text, unsigned line, char *comment, size_t size)
+static void copy_comment(char *text, unsigned line, char *comment, size_t size)
 {
-	for (; line > 1 && *text; line--) {
-		text += strcspn(text, "\r\n");
-		text += *text == '\r';
-		text += *text == '\n';
-	}
+	for (; line > 1 && *text; line--)
+		text = ccp_line_after(text);
 	text += strcspn(text, "#\r\n");
 	text += strspn(text, "# \t");
 	snprintf(comment, size, "%.*s", (int)strcspn(text, "\r\n"), text);
@@ -63,7 +61,7 @@ static const char *stated_unit(const char *name, char *comment)
 	return !is_word && !strpbrk(end, "0123456789") && is_unit(end) ? end : "";
 }
 
-static bool list(struct ccp_row *row, const char *text, const struct ccp_yaml *root)
+static bool list(struct ccp_row *row, char *text, const struct ccp_yaml *root)
 {
 	const struct ccp_yaml *params = ccp_yaml_get(root, "params");
 	struct ccp_names files = {0};

@@ -18,6 +18,8 @@ from .errors import Failure, say
 from .outputs import Identity, identity
 
 CONTENT = "content of the scene, its files or the bed"
+# Rates count from the last edit, so even a case that sets nothing needs one.
+NO_CHANGE = ["--remove-above", "1e300"]
 
 
 def is_built_in(scene: str) -> bool:
@@ -132,7 +134,7 @@ class Snapshot:
         if not self.bed:
             return ["ccp-init", *words, "--", self.scene_in(folder)]
         added = ["--add", self.scene_in(folder), *words] if self.scene else []
-        return ["ccp-edit", *self.edit, *added, "--"]
+        return ["ccp-edit", *(self.edit + added or NO_CHANGE), "--"]
 
     def keys(self) -> list[str]:
         """Those of ccp-edit. A scene may add some, if it can be added with its own params."""
