@@ -289,3 +289,20 @@ load physics
 		        assert result.iterations > 300 or (name, solver) != ("stalled motor", "nsgs")
 	END
 }
+
+@test "a history follows a bounce to the reference, whether or not the bounce is cut" {
+	physics <<-'END'
+		from frames import read_csv, save
+		from rows import *
+		row, cut = [[2 * RADIUS * k, 0, RADIUS] for k in range(4)], []
+		for seed in range(8):
+		    assembled = mechanism(row, [], seed, True, 40, restitution=1)
+		    solve = f"ccp-solve --model ccp {EXACT}"
+		    save("reference.ccp", pipe(solve, assembled))
+		    pipe(f"{solve} -s pgs --history h.csv --reference reference.ccp", assembled)
+		    first, *_, before, last = read_csv("h.csv")
+		    assert float(first["velocity_error"]) > 0.1 and float(last["velocity_error"]) < 1e-4, seed
+		    cut.append(before["iteration"] == last["iteration"])
+		assert any(cut) and not all(cut)
+	END
+}

@@ -125,7 +125,7 @@ bool ccp_observer_open(struct ccp_observer *o, const struct ccp_job *job,
                        const struct ccp_scales *scales, const vec3 *start, struct ccp_error *err)
 {
 	*o = (struct ccp_observer){job, scales};
-	if (!job->history || job->is_sequel)
+	if (!job->history || job->purpose == CCP_FOR_POSITIONS)
 		return true;
 	const double since = job->tally->started > 0 ? ccp_seconds() : 0;
 	const bool ok = prepare(o, start, err);
@@ -138,10 +138,9 @@ void ccp_observer_close(struct ccp_observer *o)
 	ccp_system_free(&o->system);
 }
 
-static struct ccp_findings examine(struct ccp_observer *o, const struct ccp_measure *measure)
+static struct ccp_findings examine(struct ccp_observer *o)
 {
-	struct ccp_findings f = {ccp_residual_of(measure, o->scales),
-	                         ccp_objective(measure, &o->job->problem)};
+	struct ccp_findings f = {0};
 	double gaps = 0;
 	double squared_gaps = 0;
 	for (size_t c = 0; c < o->system.contacts; c++) {
@@ -165,18 +164,24 @@ static struct ccp_findings examine(struct ccp_observer *o, const struct ccp_meas
 	return f;
 }
 
-/* A sequel is another problem, and leaves the step's impulses as they are. As in the frame's
- * outcome, the residual is the worst of the solves'. */
+/* As in the frame's outcome, the objective is that of the step's own solve, and the residual is the
+ * worst of its solves'. A position solve leaves the impulses as they are. */
 static struct ccp_findings findings_of(struct ccp_observer *o, const struct ccp_measure *measure)
 {
 	struct ccp_tally *tally = o->job->tally;
-	if (!o->job->is_sequel)
-		return tally->last = examine(o, measure);
 	struct ccp_findings f = tally->last;
-	f.residual = real_max(tally->worst_residual, ccp_residual_of(measure, o->scales));
-	f.changes = 0;
-	f.change = 0;
-	return f;
+	if (o->job->purpose == CCP_FOR_POSITIONS) {
+		f.changes = 0;
+		f.change = 0;
+	} else {
+		f = examine(o);
+	}
+	f.objective = measure && o->job->purpose == CCP_FOR_STEP
+	                  ? ccp_objective(measure, &o->job->problem)
+	                  : tally->last.objective;
+	const double residual = measure ? ccp_residual_of(measure, o->scales) : 0;
+	f.residual = real_max(tally->worst_residual, residual);
+	return tally->last = f;
 }
 
 /* `since` is when the solver stopped to be looked at. */
@@ -207,7 +212,7 @@ bool ccp_observe_iterate(struct ccp_observer *o, const struct ccp_work *work, in
 		return false;
 	const double since = ccp_seconds();
 	const struct ccp_measure measure = work->backend->measure(work->device, work->now);
-	if (!o->job->is_sequel) {
+	if (o->job->purpose != CCP_FOR_POSITIONS) {
 		if (!work->backend->peek(work->device, work->now, o->impulse))
 			return CCP_FAIL_MEMORY(err);
 		take_impulses(o, o->impulse);
@@ -221,6 +226,17 @@ bool ccp_observe_solution(struct ccp_observer *o, const struct ccp_solution *sol
 	if (!o->job->history)
 		return true;
 	const double since = ccp_seconds();
-	return (o->job->is_sequel || fetch_impulses(o, solution->impulse, err)) &&
+	return (o->job->purpose == CCP_FOR_POSITIONS || fetch_impulses(o, solution->impulse, err)) &&
 	       put_row(o, &solution->measure, iteration, products, since, err);
+}
+
+bool ccp_observe_cut_bounce(const struct ccp_job *job, const vec3 *impulse, double residual,
+                            struct ccp_error *err)
+{
+	struct ccp_observer o;
+	job->tally->worst_residual = residual;
+	const bool ok = ccp_observer_open(&o, job, NULL, impulse, err) &&
+	                (!job->history || put_row(&o, NULL, 0, 0, ccp_seconds(), err));
+	ccp_observer_close(&o);
+	return ok;
 }

@@ -16,7 +16,7 @@ struct ccp_findings {
 struct ccp_tally {
 	int64_t iterations, products; /* before this run */
 	double started;               /* moved on by the time that the rows take */
-	struct ccp_findings last;     /* in the latest row of the step's own solve */
+	struct ccp_findings last;     /* in the latest row */
 	double worst_residual;        /* at which a solve before this one ended */
 };
 
@@ -48,3 +48,7 @@ bool ccp_observe_iterate(struct ccp_observer *o, const struct ccp_work *work, in
                          int64_t products, struct ccp_error *err);
 bool ccp_observe_solution(struct ccp_observer *o, const struct ccp_solution *solution,
                           int64_t iteration, int64_t products, struct ccp_error *err);
+
+/* One more row, for the impulses that are kept of a bounce that would have added energy. */
+bool ccp_observe_cut_bounce(const struct ccp_job *job, const vec3 *impulse, double residual,
+                            struct ccp_error *err);

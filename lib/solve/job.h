@@ -7,6 +7,9 @@
 
 struct ccp_tally;
 
+/* A step's solves, in their order. */
+enum ccp_purpose { CCP_FOR_STEP, CCP_FOR_BOUNCE, CCP_FOR_POSITIONS };
+
 struct ccp_job {
 	struct ccp_frame *frame;
 	const struct ccp_device *device;
@@ -19,7 +22,7 @@ struct ccp_job {
 	double time_step;
 	struct ccp_history *history; /* or NULL */
 	struct ccp_tally *tally;     /* for the history */
-	bool is_sequel;              /* a bounce or a position solve, after the step's own */
+	enum ccp_purpose purpose;
 	struct ccp_site *site;
 	struct ccp_workspace *workspace;
 	const struct ccp_direct_joints *joints; /* or NULL */

@@ -17,7 +17,6 @@ static bool solve_again(struct ccp_job *job, const struct ccp_resolving *k,
 	struct ccp_solution solution;
 	struct ccp_outcome own = {0};
 	job->problem.r = k->r;
-	job->is_sequel = true;
 	job->tally->worst_residual = outcome->residual;
 	if (!ccp_job_solution(job, k->impulse, &solution) ||
 	    !ccp_solve_with_rolling(job, &solution, &own, err))
@@ -56,13 +55,14 @@ static bool bounce(struct ccp_job job, struct ccp_resolving *k, struct ccp_outco
 	if (ccp_site_sum(job.site, CCP_KERNEL_pose_bounce, rows, k).sum[0] == 0)
 		return true;
 	job.config.cold = false;
+	job.purpose = CCP_FOR_BOUNCE;
 	if (!solve_again(&job, k, &k->bounce, outcome, err))
 		return false;
 	const struct ccp_totals work =
 		ccp_site_sum(job.site, CCP_KERNEL_weigh_bounce, job.problem.cones, k);
 	k->share = harmless_share(&work);
 	ccp_site_run(job.site, CCP_KERNEL_temper_bounce, rows, k);
-	return true;
+	return k->share == 1 || ccp_observe_cut_bounce(&job, k->step_impulse, outcome->residual, err);
 }
 
 /* It has no friction. Its velocities move the bodies once and are then forgotten, so they add no
@@ -75,6 +75,7 @@ static bool solve_positions(struct ccp_job job, struct ccp_resolving *k,
 	job.problem.coulomb = false;
 	job.config.model = CCP_MODEL_FRICTIONLESS;
 	job.config.cold = true;
+	job.purpose = CCP_FOR_POSITIONS;
 	take_rows(job.site, k, job.problem.contacts);
 	if (job.problem.joint_rows)
 		job.problem.coupling = k->coupling =
