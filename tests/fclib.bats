@@ -159,6 +159,26 @@ load physics
 	[[ $title == 'ccp, step 300' ]]
 }
 
+@test "mtx leaves no solution of ours beside another matrix, and checks all its files first" {
+	ccp-init packing count=8 | ccp-run -n 100 | ccp-collide | ccp-assemble > posed.ccp
+	ccp-init packing count=12 | ccp-run -n 100 | ccp-collide | ccp-assemble | ccp-solve > solved.ccp
+	ccp-export solved.ccp -o p.mtx
+	[[ -s p_gamma.mtx && -s p_u.mtx ]]
+	printf '%s\n' '%%MatrixMarket matrix array real general' '1 1' 7 | tee theirs > p_u.mtx
+	ccp-export posed.ccp -o p.mtx
+	[[ ! -e p_gamma.mtx ]]
+	cmp theirs p_u.mtx
+
+	cksum p*.mtx > before
+	cp solved.ccp p_gamma.mtx
+	refused 2 'p_gamma.mtx is an input' ccp-export p_gamma.mtx -o p.mtx
+	rm p_gamma.mtx
+	mkdir p_gamma.mtx
+	refused 1 'cannot write p_gamma.mtx' ccp-export solved.ccp -o p.mtx
+	rmdir p_gamma.mtx
+	cksum p*.mtx | cmp - before
+}
+
 @test "an imported problem is for ccp-solve, ccp-stats and ccp-diff, and other tools say so" {
 	ccp-init packing count=8 | ccp-run -n 100 > bed.ccp
 	ccp-collide -i bed.ccp | ccp-assemble | ccp-export --to fclib | ccp-import > p.ccp
