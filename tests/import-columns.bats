@@ -109,6 +109,54 @@ $(cat)"
 	END
 }
 
+@test "colours and other quantities stay the user's, and a subscript hides no property" {
+	imports <<-'END'
+		ball = 4 / 3 * np.pi * 8
+		expect("x,y,z,radius,r,g,b\n0,0,0,2,255,0,9\n", radius=[2], r=[255], b=[9])
+		expect("x,y,z,r,R,G,B\n0,0,0,2,0,7,9\n", radius=[2], R=[0])
+		expect(dump("x y z r g b diameter", "0 0 0 1 0 0 4", "9 0 0 0 1 0 4"), radius=[2, 2], r=[1, 0])
+		own = {"mass_fraction": [0.5], "Velocity Magnitude": [3], "bulk_density": [7]}
+		expect("x,y,z,r," + ",".join(own) + "\n0,0,0,2,0.5,3,7\n", mass=[2500 * ball], **own)
+		for heading, value in ("rho_s", 3000), ("ρ_p", 3000), ("rho_s (g/cm3)", 3), ("True density", 3000), ("m_p", 3000 * ball):
+		    expect(f"x,y,z,Ø,{heading}\n0,0,0,4,{value!r}\n", mass=[3000 * ball])
+		expect("x,y,z,r,mass,rho_s\n0,0,0,2,5,3\n", mass=[5], rho_s=[3])
+		for pattern in "initial_v{}", "{}dot", "Velocity : Translational : {}":
+		    expect("cx,cy,cz,r," + ",".join(map(pattern.format, "xyz")) + "\n0,0,0,1,1,2,3\n", velocity=[[1, 2, 3]])
+		expect("x,y,z,r,wx (rps),shape\n0,0,0,1,2,Spherical\n", angular_velocity=[[4 * np.pi, 0, 0]])
+		for heading in "Specific Gravity", "Eq. Diameter (mm)", "Orientation XX", "wx (Hz)", "wx (1/min)":
+		    refuses(f"f:1: column '{heading}'", f"x,y,z,{heading}\n0,0,0,1\n", "--radius", "1")
+		refuses("not a sphere's", dump("x y z c_diameter[1] c_diameter[2] c_diameter[3]", *["0 0 0 1 2 3"] * 2), "--radius", "1")
+		refuses("f:2: column 'frame', read as step: 'left'", "x,y,z,r,frame\n0,0,0,1,left\n")
+	END
+}
+
+@test "a spreadsheet's rounded numbers and wrapped headings are read" {
+	imports <<-'END'
+		radii = np.random.default_rng(1).uniform(1e-3, 1e-2, 200)
+		def sheet(weight):
+		    rows = [(r, 2 * r, 4 / 3 * np.pi * r**3, weight * 4 / 3 * np.pi * r**3) for r in radii]
+		    return "x,y,z,density,r,d,volume,mass\n" + "".join("0,0,0,2650,%.2E,%.2E,%.2E,%.2E\n" % row for row in rows)
+		assert np.allclose(bodies(sheet(2650))["radius"], radii, rtol=5e-3, atol=0)
+		refuses("the density and the size give", sheet(2500))
+		refuses("the density and the size give", "x,y,z,r,density,mass\n0,0,0,1,1000,4200\n")
+		wrapped = '"Bed 3\r\n"x\n(mm)";"y\n(mm)";"z\n(mm)";"Particle\ndiameter\nmm";"my\nnote"\r\n1;2;3;0,5;7\r\n'
+		expect(wrapped, position=[[1e-3, 2e-3, 3e-3]], radius=[2.5e-4], **{"my note": [7]})
+		refuses("f:9: column 'x (mm)'", wrapped.replace("1;2", "?;2"))
+	END
+}
+
+@test "whole extents are not taken for half ones, and they scale the entry's shape" {
+	imports <<-'END'
+		for head, factor in ("length,width,height", 1), ("size_x,size_y,size_z", 1), ("semi_axis_a,semi_axis_b,semi_axis_c", 8):
+		    open("f", "w").write(f"x,y,z,density,{head}\n0,0,0,1,1,2,3\n9,0,0,1,3,6,9\n")
+		    found = init("{time_step: 1, bodies: [{file: f, mass: 1, box: {size: [2, 4, 6]}}]}")["bodies"]
+		    same(found["mass"], [6 * factor, 162 * factor], 1e-14)
+	END
+	bad_scene "of the entry's shape" 'bodies: [{file: f, box: {size: [2, 4, 7]}}]'
+	printf 'x,y,z,length\n0,0,0,1\n' > f
+	bad_scene "of the entry's shape" 'bodies: [{file: f, box: {size: [2, 4, 6]}}]'
+}
+
 @test "a column of steps or of times makes frames" {
 	imports <<-'END'
 		for heading, clock in ("Timestep", "step"), ("frame", "step"), ("t", "time"), ("Time [s]", "time"):

@@ -14,12 +14,11 @@ static const char YADE_CELL[] = "##PERIODIC::";
 /* The numbers on a line, if it holds nothing else. `last` gets the last. */
 static size_t count_numbers(const char *line, char separator, double *last)
 {
-	char *copy = strndup(line, strcspn(line, "\r\n"));
-	struct ccp_csv row = {.next = copy, .separator = separator};
-	struct ccp_error ignored = {0};
+	struct ccp_csv row;
+	char *copy = ccp_csv_peek(&row, line, separator);
 	size_t count = 0;
 	char mark = 0;
-	if (copy && ccp_csv_row(&row, &ignored))
+	if (row.count)
 		row.count -= !row.cells[row.count - 1][0];
 	while (count < row.count && ccp_csv_number(row.cells[count], last, &mark))
 		count++;

@@ -8,17 +8,16 @@
 
 enum { MOST_COLUMNS = 1024 };
 
-static bool names_position(const char *line, size_t length, char separator)
+static bool names_position(const char *line, char separator)
 {
-	char *copy = strndup(line, length);
-	struct ccp_csv trial = {.next = copy, .separator = separator};
+	struct ccp_csv trial;
+	char *copy = ccp_csv_peek(&trial, line, separator);
 	struct ccp_body_table table = {0};
 	struct ccp_error ignored = {0};
 	unsigned seen = 0;
 	double number = 0;
 	char mark = 0;
-	if (copy && ccp_csv_row(&trial, &ignored) && trial.count >= 3 &&
-	    !ccp_csv_number(trial.cells[1], &number, &mark)) {
+	if (trial.count >= 3 && !ccp_csv_number(trial.cells[1], &number, &mark)) {
 		for (size_t at = 0; at < trial.count; at++)
 			ccp_body_header_add(&table, trial.cells[at], CCP_CSV_OTHER, &ignored);
 		ccp_headings_interpret(table.columns, table.width);
@@ -37,9 +36,8 @@ static bool find_with(struct ccp_csv *csv, const char *separators)
 	for (size_t number = 1; *line && number <= CCP_MOST_TITLE_LINES; number++) {
 		if (*line == '#') /* as NumPy writes a header */
 			line++;
-		const size_t length = strcspn(line, "\r\n");
 		for (const char *separator = separators; *separator; separator++) {
-			if (names_position(line, length, *separator)) {
+			if (names_position(line, *separator)) {
 				*csv = (struct ccp_csv){.next = line, .next_line = number, .separator = *separator};
 				return true;
 			}
@@ -75,7 +73,9 @@ bool ccp_body_header_add(struct ccp_body_table *table, const char *name,
 		return CCP_FAIL_MEMORY(err);
 	table->columns = columns;
 	columns[table->width] = (struct ccp_csv_column){.meaning = meaning};
-	memcpy(columns[table->width++].name, name, strlen(name) + 1);
+	char *copy = memcpy(columns[table->width++].name, name, strlen(name) + 1);
+	while ((copy = strpbrk(copy, "\r\n")))
+		*copy = ' ';
 	return true;
 }
 
@@ -90,6 +90,12 @@ bool ccp_body_header_set_unit(struct ccp_csv_column *column, const char *unit,
 		return CCP_FAIL(err, "column '%s': '%.40s' is not a known unit of %s, such as %s",
 		                column->name, unit, ccp_heading_of(column->meaning, CCP_IN_CSV),
 		                ccp_si_unit_of(column->meaning));
+	const bool is_spin = column->meaning >= CCP_CSV_WX && column->meaning <= CCP_CSV_WZ;
+	if (is_spin && (strcasestr(unit, "Hz") ||
+	                (ccp_factors_agree(given.factor, 1.0 / 60) && !strcasestr(unit, "rad"))))
+		return CCP_FAIL(err,
+		                "column '%s': '%.40s' may count turns or radians: write rps, rpm or rad/s",
+		                column->name, unit);
 	if (column->factor && !ccp_factors_agree(column->factor, given.factor))
 		return CCP_FAIL(err, "column '%s' already has another unit than '%.40s'", column->name,
 		                unit);

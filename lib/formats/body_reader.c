@@ -129,8 +129,8 @@ static bool check_columns(struct ccp_body_reader *r, struct ccp_error *err)
 		return false;
 	}
 	for (size_t row = 0; table->place[CCP_CSV_DIAMETER] && row < table->rows; row++) {
-		if (!ccp_printed_alike(2 * ccp_body_real(table, row, CCP_CSV_RADIUS),
-		                       ccp_body_real(table, row, CCP_CSV_DIAMETER))) {
+		if (!ccp_body_sizes_agree(table, 2 * ccp_body_real(table, row, CCP_CSV_RADIUS),
+		                          ccp_body_real(table, row, CCP_CSV_DIAMETER), 1)) {
 			r->csv.line = table->lines[row];
 			return CCP_FAIL(err,
 			                "the diameter is not twice the radius: keep one of the two columns");

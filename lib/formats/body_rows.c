@@ -46,10 +46,23 @@ static bool read_clump(const struct ccp_csv_column *column, const char *cell, in
 	return true;
 }
 
-static bool read_cell(struct ccp_body_reader *r, const struct ccp_csv_column *column,
-                      const char *cell, union ccp_cell *value, struct ccp_error *err)
+/* A spreadsheet saves as few as three digits, as in 1.05E-05. A number with fewer was typed, and is
+ * exact. */
+static double rounding_of(const char *cell)
+{
+	enum { ENOUGH = 100000 };
+	int digits = 0;
+	for (; digits < ENOUGH && *cell && *cell != 'e' && *cell != 'E'; cell++)
+		digits = *cell >= '0' && *cell <= '9' ? 10 * digits + (*cell - '0') : digits;
+	return digits >= 100 ? 0.5 / digits : 0;
+}
+
+static bool read_cell(struct ccp_body_reader *r, struct ccp_csv_column *column, const char *cell,
+                      union ccp_cell *value, struct ccp_error *err)
 {
 	const enum ccp_body_column meaning = column->meaning;
+	if (meaning >= CCP_CSV_MASS && meaning <= CCP_CSV_DIAMETER)
+		column->rounding = fmax(column->rounding, rounding_of(cell));
 	if (meaning < CCP_CSV_ID)
 		return ccp_body_real_read(r, meaning, cell, &value->real, err);
 	if (meaning == CCP_CSV_ID)
@@ -81,6 +94,17 @@ static bool check_row(const struct ccp_body_table *table, size_t row, struct ccp
 	return given % 4 == 0 || CCP_FAIL(err, "an orientation needs all of qw, qx, qy and qz");
 }
 
+/* The user may have meant something else by a heading such as m or frame. */
+static void name_column(const struct ccp_csv_column *column, struct ccp_error *err)
+{
+	const bool is_scalar = column->meaning >= CCP_CSV_MASS && column->meaning < CCP_CSV_NAME;
+	const char *ours = is_scalar ? ccp_heading_of(column->meaning, CCP_IN_CSV) : "";
+	if (strcasestr(column->name, ours))
+		ccp_error_prefix(err, "column '%s'", column->name);
+	else
+		ccp_error_prefix(err, "column '%s', read as %s", column->name, ours);
+}
+
 bool ccp_body_row_read(struct ccp_body_reader *r, struct ccp_error *err)
 {
 	struct ccp_body_table *table = &r->table;
@@ -95,7 +119,7 @@ bool ccp_body_row_read(struct ccp_body_reader *r, struct ccp_error *err)
 	for (size_t at = 0; at < table->width; at++) {
 		union ccp_cell *value = &table->cells[row * table->width + at];
 		if (!read_cell(r, &table->columns[at], r->csv.cells[at], value, err)) {
-			ccp_error_prefix(err, "column '%s'", table->columns[at].name);
+			name_column(&table->columns[at], err);
 			return false;
 		}
 	}

@@ -27,9 +27,24 @@ double ccp_body_radius(const struct ccp_body_table *table, size_t row)
 	            ccp_body_real(table, row, CCP_CSV_DIAMETER) / 2);
 }
 
+static bool are_within(double a, double b, double share)
+{
+	return !(fabs(a - b) > share * fmin(fabs(a), fabs(b)));
+}
+
 bool ccp_printed_alike(double a, double b)
 {
-	return !(fabs(a - b) > CCP_PRINT_ROUNDING * fmin(fabs(a), fabs(b)));
+	return are_within(a, b, CCP_PRINT_ROUNDING);
+}
+
+bool ccp_body_sizes_agree(const struct ccp_body_table *table, double a, double b, int power)
+{
+	double share = CCP_PRINT_ROUNDING;
+	for (enum ccp_body_column c = CCP_CSV_MASS; c <= CCP_CSV_DIAMETER; c++)
+		if (table->place[c])
+			share +=
+				ccp_body_column(table, c)->rounding * (c >= CCP_CSV_RADIUS ? power : power / 3.0);
+	return are_within(a, b, share);
 }
 
 struct keyed_row {

@@ -51,6 +51,10 @@ double ccp_body_radius(const struct ccp_body_table *table, size_t row);
 #define CCP_PRINT_ROUNDING 1e-3
 bool ccp_printed_alike(double a, double b);
 
+/* The same for two values that follow from the table's sizes and masses, which may be rounded
+ * further. They vary as the size to this power. */
+bool ccp_body_sizes_agree(const struct ccp_body_table *table, double a, double b, int power);
+
 /* The column that has a meaning, which the table must have. */
 static inline const struct ccp_csv_column *ccp_body_column(const struct ccp_body_table *table,
                                                            enum ccp_body_column meaning)

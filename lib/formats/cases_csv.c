@@ -83,13 +83,12 @@ static bool is_comment(const char *cell)
 /* The more parameters a line names the better, and then the less else it holds. */
 static double merit_as_header(const struct table *t, const char *line, char separator)
 {
-	char *copy = strndup(line, strcspn(line, "\r\n"));
-	struct ccp_csv row = {.next = copy, .separator = separator};
+	struct ccp_csv row;
+	char *copy = ccp_csv_peek(&row, line, separator);
 	double named = 0;
 	double others = 0;
 	/* A lone # heads the numbers of the rows. */
-	if (copy && ccp_csv_row(&row, &(struct ccp_error){0}) &&
-	    !(is_comment(row.cells[0]) && (row.cells[0][1] || separator == ' '))) {
+	if (row.count && !(is_comment(row.cells[0]) && (row.cells[0][1] || separator == ' '))) {
 		for (size_t at = 0; at < row.count; at++) {
 			const char *cell = ccp_csv_text(row.cells[at]);
 			*(is_parameter(t, cell, name_length(cell)) ? &named : &others) += *cell != '\0';

@@ -108,6 +108,19 @@ bool ccp_csv_row(struct ccp_csv *csv, struct ccp_error *err)
 	return false;
 }
 
+char *ccp_csv_peek(struct ccp_csv *row, const char *line, char separator)
+{
+	/* A spreadsheet's heading may be wrapped, within quotes, onto further lines. */
+	enum { MOST_WRAPPED = 8192 };
+	const size_t length = strcspn(line, "\r\n");
+	char *copy = strndup(line, length + (memchr(line, '"', length) ? MOST_WRAPPED : 0));
+	struct ccp_error ignored = {0};
+	*row = (struct ccp_csv){.next = copy, .separator = separator};
+	if (!copy || !ccp_csv_row(row, &ignored))
+		row->count = 0;
+	return copy;
+}
+
 char *ccp_line_after(char *line)
 {
 	line += strcspn(line, "\r\n");

@@ -20,6 +20,10 @@ struct ccp_csv {
  * or with `err` set. */
 bool ccp_csv_row(struct ccp_csv *csv, struct ccp_error *err);
 
+/* Splits a copy of the row at `line`; a bad row has no cells. The caller frees the copy, which is
+ * returned, and the row's `cells`. */
+char *ccp_csv_peek(struct ccp_csv *row, const char *line, char separator);
+
 /* Past the next line break of any kind, or at the end of the text. */
 char *ccp_line_after(char *line);
 

@@ -53,9 +53,10 @@ static const struct {
 
 /* Beside the traits of a column. A weak name is the user's own where another column has its
  * meaning, the parts of a whole one count only together, and an open one may have any ending. */
-enum { WEAK = 8, WHOLE = 16, SAME_CASE = 32, OPEN = 64 };
+enum { WEAK = 16, WHOLE = 32, SAME_CASE = 64, OPEN = 128, COLOUR = 256 };
 
 static const char ANY_AXES[] = "xyz 012 123";
+static const char EXTENT_AXES[] = "xyz 012 123 abc";
 static const char UNKNOWN_ENDING[] = "the rest of its name is neither an axis nor a known unit";
 static const char GIVE_QUATERNION[] = "an orientation is read only as a quaternion qw, qx, qy, qz";
 
@@ -76,9 +77,13 @@ static const struct spelling {
 	{CCP_CSV_QW, "q quat quaternion orientation", "wxyz wijk 0123"},
 	{CCP_CSV_QW, "quat", "1234"}, /* LIGGGHTS */
 	{CCP_CSV_QW, "e", "0123"},    /* Chrono */
-	{CCP_CSV_VX, "v vel velo velocity velocities linearvelocity translationalvelocity", ANY_AXES},
+	{CCP_CSV_VX,
+     "v vel velo velocity velocities linvel linearvelocity translationalvelocity "
+     "velocitytranslational",
+     ANY_AXES},
 	{CCP_CSV_WX,
-     "w ω omega omg spin avel angvel angularvel angvelocity angularvelocity rotationalvelocity",
+     "w ω omega omg spin avel angvel angularvel angvelocity angularvelocity rotationalvelocity "
+     "velocityrotational",
      ANY_AXES},
 	{CCP_CSV_MOMENTUM_X, "mom momenta momentum linearmomentum", ANY_AXES},
 	{CCP_CSV_ANGULAR_MOMENTUM_X, "angmom angmomentum angularmomentum angularmomenta", ANY_AXES},
@@ -86,15 +91,18 @@ static const struct spelling {
 	{CCP_CSV_DENSITY, "density densities dens rho ρ massdensity soliddensity materialdensity"},
 	{CCP_CSV_VOLUME, "volume volumes vol"},
 	{CCP_CSV_RADIUS, "radius radii r rad rp"},
-	{CCP_CSV_DIAMETER, "diameter diameters d dia diam dp"},
+	{CCP_CSV_DIAMETER, "diameter diameters d dia diam dp Ø ø ⌀"},
+	{CCP_CSV_EXTENT_X, "shape cshape asphericalshape extent extents axes caxes", EXTENT_AXES},
+	{CCP_CSV_EXTENT_X, "size length diameter cdiameter", EXTENT_AXES, CCP_FULL_EXTENT},
 	{CCP_CSV_EXTENT_X,
-     "shape cshape asphericalshape size extent extents halfextent halfextents halfsize length "
-     "halflength radius radii semiaxis semiaxes halfaxis",
-     "xyz 012 123 abc"},
-	{CCP_CSV_EXTENT_X, "r", "xyz abc"},
-	{CCP_CSV_EXTENT_X, "length halflength semimajoraxis majoraxis"},
-	{CCP_CSV_EXTENT_Y, "width"},
-	{CCP_CSV_EXTENT_Z, "height thickness semiminoraxis minoraxis"},
+     "halfextent halfextents halfsize halflength radius radii cradius semiaxis semiaxes halfaxis",
+     EXTENT_AXES, CCP_HALF_EXTENT},
+	{CCP_CSV_EXTENT_X, "r", "xyz abc", CCP_HALF_EXTENT},
+	{CCP_CSV_EXTENT_X, "length majoraxis", NULL, CCP_FULL_EXTENT},
+	{CCP_CSV_EXTENT_Y, "width", NULL, CCP_FULL_EXTENT},
+	{CCP_CSV_EXTENT_Z, "height thickness minoraxis", NULL, CCP_FULL_EXTENT},
+	{CCP_CSV_EXTENT_X, "halflength semimajoraxis", NULL, CCP_HALF_EXTENT},
+	{CCP_CSV_EXTENT_Z, "semiminoraxis", NULL, CCP_HALF_EXTENT},
 	{CCP_CSV_INERTIA_X, "inertia moi momentofinertia", ANY_AXES},
 	{CCP_CSV_INERTIA_X, "inertia moi momentofinertia ixx inertiaxx"},
 	{CCP_CSV_INERTIA_Y, "iyy inertiayy"},
@@ -114,6 +122,11 @@ static const struct spelling {
      "a shape is given beside 'file' in a scene"},
 
 	{CCP_CSV_X, "p", "xyz", WEAK}, /* Lethe */
+	{CCP_CSV_X, "c", "xyz", WEAK | WHOLE},
+	{CCP_CSV_VX, "dot initialv initialvelocity v0", "xyz", WEAK},
+	{CCP_CSV_WX, "initialw initialomega initialangularvelocity", "xyz", WEAK},
+	{CCP_CSV_MASS, "mp", NULL, WEAK | SAME_CASE},
+	{CCP_CSV_DENSITY, "truedensity skeletaldensity rhop rhos ρp ρs", NULL, WEAK},
 	{CCP_CSV_VX, "-", "uvw", WEAK | WHOLE},
 	{CCP_CSV_VX, "u", "xyz 012", WEAK | WHOLE},
 	{CCP_CSV_STEP, "frame iter iteration", NULL, WEAK},
@@ -131,8 +144,16 @@ static const struct spelling {
 	{CCP_CSV_WX, "l", "xyz", WEAK,
      "it could be an edge or an angular momentum: name it as shapex or as angmomx"},
 	{CCP_CSV_MASS, "weight", NULL, WEAK, "it could be a mass or a force: name it mass"},
+	{CCP_CSV_MASS, "specificgravity specificdensity Gs", NULL, WEAK,
+     "it is no density: name one as density (g/cm3)"},
+	{CCP_CSV_RADIUS,
+     "equivalentdiameter equivdiameter eqdiameter deq equivalentradius equivradius eqradius", NULL,
+     WEAK,
+     "it is the size of a sphere that stands for the body: name it radius or diameter to take "
+     "that"},
 	{CCP_CSV_RADIUS, "size sizes", NULL, WEAK, "it could be a radius or a diameter: name it so"},
 	{CCP_CSV_RADIUS, "-", "abc", WEAK | WHOLE, "it could be a semi-axis: name it as shapex"},
+	{CCP_CSV_QW, "orientation quat", NULL, WEAK | OPEN, GIVE_QUATERNION},
 	{CCP_CSV_VX, "vx vy vz velo momentum", NULL, WEAK | OPEN, UNKNOWN_ENDING},
 	{CCP_CSV_WX, "wx wy wz omega angularvelocity angmom angularmomentum", NULL, WEAK | OPEN,
      UNKNOWN_ENDING},
@@ -222,6 +243,7 @@ size_t ccp_heading_unit_at(const char *heading)
 struct key {
 	char text[CCP_NAME_SIZE];
 	size_t length, unit_at;
+	size_t whole;  /* the length with a unit that has no brackets, which may be a subscript */
 	size_t prefix; /* the length of a word such as "particle" at its start */
 };
 
@@ -229,11 +251,16 @@ static void make_key(const char *heading, struct key *key)
 {
 	static const char *const prefixes[] = {"particle", "grain", "body", "sphere"};
 	key->unit_at = ccp_heading_unit_at(heading);
-	key->length = key->prefix = 0;
-	for (size_t at = 0; heading[at] && (!key->unit_at || at < key->unit_at); at++)
+	key->length = key->whole = key->prefix = 0;
+	for (size_t at = 0; heading[at]; at++) {
+		const bool in_unit = key->unit_at && at >= key->unit_at;
+		if (in_unit && is_bracket(heading + key->unit_at))
+			break;
 		if (!strchr(" _.,:/-()[]", heading[at]) || (at == 0 && heading[at] == '-'))
-			key->text[key->length++] = heading[at];
-	key->text[key->length] = '\0';
+			key->text[key->whole++] = heading[at];
+		key->length = in_unit ? key->length : key->whole;
+	}
+	key->text[key->whole] = '\0';
 	for (size_t i = 0; i < CCP_COUNT(prefixes); i++)
 		if (strncasecmp(key->text, prefixes[i], strlen(prefixes[i])) == 0)
 			key->prefix = strlen(prefixes[i]);
@@ -252,14 +279,29 @@ static int part_at(const struct name *name, char letter)
 	return axis ? (int)(axis - name->axes) : -1;
 }
 
-/* Which part of the name the key spells; -1 if none. */
-static int part_spelt(const struct name *name, const struct key *key)
+/* As in mass_fraction or Velocity Magnitude. */
+static bool names_other_quantity(const struct key *key)
+{
+	static const char *const endings[] = {"magnitude", "mag",  "norm", "fraction", "ratio",
+	                                      "flow",      "rate", "loss", "class",    "error"};
+	for (size_t i = 0; i < CCP_COUNT(endings); i++) {
+		const size_t length = strlen(endings[i]);
+		if (key->length > length &&
+		    strncasecmp(key->text + key->length - length, endings[i], length) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* Which part of the name the first `length` characters of the key spell; -1 if none. */
+static int part_spelt(const struct name *name, const struct key *key, size_t length)
 {
 	/* An id or a name with such a word before it is often one of several. */
 	const enum ccp_body_column meaning = name->row->meaning;
 	const size_t skip = meaning < CCP_CSV_ID || meaning == CCP_CSV_SHAPE ? key->prefix : 0;
 	const char *text = key->text + skip;
-	if (key->length - skip != name->length + (name->parts > 0) && !(name->row->traits & OPEN))
+	if (name->row->traits & OPEN ? names_other_quantity(key)
+	                             : length - skip != name->length + (name->parts > 0))
 		return -1;
 	if ((name->row->traits & SAME_CASE ? strncmp : strncasecmp)(text, name->stem, name->length) ==
 	    0)
@@ -273,14 +315,17 @@ static int part_spelt(const struct name *name, const struct key *key)
 static int part_of(const struct name *name, const struct ccp_csv_column *column,
                    const struct key *key)
 {
-	const int part =
-		column->meaning == CCP_CSV_OTHER && !column->advice ? part_spelt(name, key) : -1;
-	struct ccp_unit unit;
-	if (part < 0 || !key->unit_at || name->row->traits & OPEN ||
-	    is_bracket(column->name + key->unit_at))
+	if (column->meaning != CCP_CSV_OTHER || column->advice || column->traits & COLOUR)
+		return -1;
+	int part = part_spelt(name, key, key->whole);
+	if (part >= 0 || key->length == key->whole)
 		return part;
-	ccp_unit_read(column->name + key->unit_at, &unit);
-	return ccp_units_are_alike(unit, ccp_dimension_of(name->row->meaning)) ? part : -1;
+	part = part_spelt(name, key, key->length);
+	struct ccp_unit unit;
+	return part >= 0 && ccp_unit_read(column->name + key->unit_at, &unit) &&
+	               ccp_units_are_alike(unit, ccp_dimension_of(name->row->meaning))
+	           ? part
+	           : -1;
 }
 
 struct header {
@@ -309,7 +354,10 @@ static void give_meaning(const struct name *name, const struct header *h)
 		if (!column->advice)
 			column->meaning = name->row->meaning + (unsigned)part;
 		column->traits = name->row->traits;
-		column->unit_at = h->keys[at].unit_at;
+		const struct key *key = &h->keys[at];
+		const bool is_subscript =
+			key->length < key->whole && part_spelt(name, key, key->whole) >= 0;
+		column->unit_at = is_subscript ? 0 : key->unit_at;
 	}
 }
 
@@ -326,7 +374,7 @@ static enum ccp_body_column result_of(enum ccp_body_column meaning)
 static bool is_given(const struct header *h, enum ccp_body_column meaning)
 {
 	for (size_t at = 0; at < h->count; at++)
-		if (result_of(h->columns[at].meaning) - meaning < ccp_parts_of(meaning))
+		if (result_of(h->columns[at].meaning) - result_of(meaning) < ccp_parts_of(meaning))
 			return true;
 	return false;
 }
@@ -337,8 +385,26 @@ static const char *next_word(const char *word)
 	return word + (*word == ' ');
 }
 
+static struct ccp_csv_column *last_named(const struct header *h, char letter)
+{
+	for (size_t at = h->count; at-- > 0;)
+		if (h->keys[at].text[0] == letter && h->keys[at].whole == 1)
+			return &h->columns[at];
+	return NULL;
+}
+
+/* Beside g and b, r is no radius. */
+static void find_red(const struct header *h, const char *letters)
+{
+	struct ccp_csv_column *red = last_named(h, letters[0]);
+	if (red && last_named(h, letters[1]) && last_named(h, letters[2]))
+		red->traits |= COLOUR;
+}
+
 static void interpret(const struct header *h)
 {
+	find_red(h, "rgb");
+	find_red(h, "RGB");
 	for (const struct spelling *row = spellings; row < spellings + CCP_COUNT(spellings); row++) {
 		if (row->traits & WEAK && is_given(h, row->meaning))
 			continue;

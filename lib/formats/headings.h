@@ -64,6 +64,8 @@ struct ccp_unit ccp_dimension_of(enum ccp_body_column meaning);
 enum ccp_heading_trait {
 	CCP_FROM_ONE = 1,    /* clumps count from 1, and 0 is none */
 	CCP_IN_OWN_AXES = 2, /* the file's angular velocities are in each body's axes */
+	CCP_HALF_EXTENT = 4, /* with neither of these, an extent may be either */
+	CCP_FULL_EXTENT = 8,
 };
 
 struct ccp_csv_column {
@@ -73,6 +75,7 @@ struct ccp_csv_column {
 	size_t unit_at;     /* where the name's unit starts; 0 if it has none */
 	const char *advice; /* set if the column describes the bodies in a way that cannot be used */
 	double factor;      /* to SI, by the column's own unit; 0 if it has none */
+	double rounding;    /* of a size or a mass: the share by which its printed digits may be off */
 	bool numeric;       /* of a user's column: ccp_csv_number takes every cell that is not empty */
 };
 

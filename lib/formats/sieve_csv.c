@@ -34,18 +34,14 @@ static size_t find_heading(const struct ccp_csv *row, enum ccp_sieve_column colu
 	return best;
 }
 
-static bool is_header(const char *line, size_t length, char separator)
+static bool is_header(const char *line, char separator)
 {
-	char *copy = strndup(line, length);
-	struct ccp_csv row = {.next = copy, .separator = separator};
-	struct ccp_error ignored = {0};
+	struct ccp_csv row;
+	char *copy = ccp_csv_peek(&row, line, separator);
 	size_t rival = 0;
-	bool found = copy && ccp_csv_row(&row, &ignored);
-	if (found) {
-		const size_t passing = find_heading(&row, CCP_SIEVE_PASSING, row.count, &rival);
-		found = passing < row.count &&
-		        find_heading(&row, CCP_SIEVE_OPENING, passing, &rival) < row.count;
-	}
+	const size_t passing = find_heading(&row, CCP_SIEVE_PASSING, row.count, &rival);
+	const bool found =
+		passing < row.count && find_heading(&row, CCP_SIEVE_OPENING, passing, &rival) < row.count;
 	free(row.cells);
 	free(copy);
 	return found;
@@ -57,7 +53,7 @@ static bool find_header(struct table *t, char *text, const char *separators)
 	for (size_t number = 1; *text && !(t->csv.next && isdigit((unsigned char)*text)); number++) {
 		text += *text == '#'; /* as NumPy writes a header */
 		const char *separator = separators;
-		while (*separator && !is_header(text, strcspn(text, "\r\n"), *separator))
+		while (*separator && !is_header(text, *separator))
 			separator++;
 		if (*separator)
 			t->csv = (struct ccp_csv){text, number, *separator};
@@ -96,7 +92,7 @@ static bool read_heading_unit(struct ccp_sieves *sieves, char *heading, struct c
 	struct ccp_unit unit;
 	if (unit_at)
 		return set_unit(sieves, heading + unit_at, err);
-	for (const char *word; (word = strsep(&heading, " _,-"));)
+	for (const char *word; (word = strsep(&heading, " \r\n_,-"));)
 		if (strcasecmp(word, "in") != 0 && ccp_unit_read(word, &unit) && unit.length &&
 		    !set_unit(sieves, word, err))
 			return false;

@@ -8,8 +8,9 @@
 
 #include <string.h>
 
-static const char GIVE_SHAPE[] = "a table does not hold a shape, so give that beside 'file' in a "
-								 "scene, with a file and an entry for each shape";
+static const char GIVE_SHAPE[] =
+	"a table does not hold a shape, so give that beside 'file' in a "
+	"scene, with a file and an entry for each shape (or rename a column that means something else)";
 
 bool ccp_measure_solid(struct ccp_reading *r, const struct ccp_entry *entry)
 {
@@ -69,6 +70,24 @@ static bool gives(const struct ccp_body_table *table, size_t row, enum ccp_body_
 	return false;
 }
 
+/* How many half extents the column holds; 0 if its heading does not say. */
+static int halves_in(const struct ccp_body_table *table, enum ccp_body_column extent)
+{
+	const unsigned traits = table->place[extent] ? ccp_body_column(table, extent)->traits : 0;
+	return traits & CCP_FULL_EXTENT ? 2 : traits & CCP_HALF_EXTENT ? 1 : 0;
+}
+
+/* Only all three show that the body has the proportions of the entry's shape. NaN otherwise. */
+static double scale_by_extents(const struct ccp_entry *entry, size_t row)
+{
+	const struct ccp_body_table *table = &entry->file->reader.table;
+	const int halves = halves_in(table, CCP_CSV_EXTENT_X);
+	const vec3 e = vector_or(table, row, CCP_CSV_EXTENT_X, vec_of(0, 0, 0));
+	return entry->shape_row >= 0 && halves && e.x > 0 && e.y > 0 && e.z > 0
+	           ? e.x / (halves * entry->file->solid.half.x)
+	           : NAN;
+}
+
 static double radius_of(const struct ccp_entry *entry, size_t row)
 {
 	const struct ccp_body_table *table = &entry->file->reader.table;
@@ -80,7 +99,9 @@ static double radius_of(const struct ccp_entry *entry, size_t row)
 	                              ccp_body_real(table, row, CCP_CSV_MASS) /
 	                                  ccp_body_real(table, row, CCP_CSV_DENSITY));
 	const struct ccp_solid *solid = &entry->file->solid;
-	return isnan(volume) ? entry->values.radius : solid->radius * cbrt(volume / solid->volume);
+	const double scale =
+		isnan(volume) ? scale_by_extents(entry, row) : cbrt(volume / solid->volume);
+	return isnan(scale) ? entry->values.radius : solid->radius * scale;
 }
 
 struct ccp_body_values ccp_file_values(const struct ccp_entry *entry, size_t row)
@@ -111,8 +132,11 @@ struct ccp_body_values ccp_file_values(const struct ccp_entry *entry, size_t row
 static bool check_shape_name(struct ccp_reading *r, const struct ccp_entry *entry, size_t row)
 {
 	static const char *const kinds[] = {CCP_SHAPE_KEYS};
+	static const char *const balls[] = {"spheres", "spherical", "ball"};
 	const struct ccp_body_table *table = &entry->file->reader.table;
 	const char *name = text_or(table, row, CCP_CSV_SHAPE, NULL);
+	for (size_t i = 0; name && i < CCP_COUNT(balls); i++)
+		name = strcasecmp(name, balls[i]) == 0 ? "sphere" : name;
 	if (!name || strcasecmp(name, entry->file->solid.kind) == 0)
 		return true;
 	bool fits = entry->node && entry->size_count > 0 &&
@@ -134,9 +158,12 @@ static bool check_extents(struct ccp_reading *r, const struct ccp_entry *entry, 
 	const int most = is_sphere && isnan(ccp_body_radius(table, row)) ? 0 : 2;
 	for (int times = !is_sphere; times <= most; times++) {
 		bool agree = true;
-		for (unsigned k = 0; k < 3; k++)
+		for (unsigned k = 0; k < 3; k++) {
+			const int stated = halves_in(table, CCP_CSV_EXTENT_X + k);
 			agree &= ccp_printed_alike(real_or(table, row, CCP_CSV_EXTENT_X + k, 0),
-			                           times * vec_at(solid->half, k) * radius / solid->radius);
+			                           (times && stated ? stated : times) * vec_at(solid->half, k) *
+			                               radius / solid->radius);
+		}
 		if (agree)
 			return true;
 	}
@@ -183,7 +210,8 @@ bool ccp_check_file_shape(struct ccp_reading *r, const struct ccp_entry *entry, 
 		return false;
 	/* A shape may reach as far as its sphere along every axis, but cannot fill it. */
 	return !table->place[CCP_CSV_VOLUME] ||
-	       ccp_printed_alike(ccp_body_real(table, row, CCP_CSV_VOLUME), volume_at(entry, radius)) ||
+	       ccp_body_sizes_agree(table, ccp_body_real(table, row, CCP_CSV_VOLUME),
+	                            volume_at(entry, radius), 3) ||
 	       CCP_FAIL(r->err, "the body's volume is not %s, %.6g: %s",
 	                entry->shape_row < 0 ? "a sphere's" : "that of the entry's shape",
 	                volume_at(entry, radius), GIVE_SHAPE);
@@ -231,7 +259,7 @@ bool ccp_use_file_mass(struct ccp_reading *r, const struct ccp_entry *entry, siz
 	if (table->place[CCP_CSV_DENSITY] && !in_clump) {
 		const double weighed =
 			ccp_body_real(table, row, CCP_CSV_DENSITY) * volume_at(entry, v->radius);
-		if (isinf(weighed) || !ccp_printed_alike(weighed, v->mass))
+		if (isinf(weighed) || !ccp_body_sizes_agree(table, weighed, v->mass, 3))
 			return CCP_FAIL(r->err,
 			                "the density and the size give a mass of %.6g, not %.6g: keep one of "
 			                "the mass and the density",
