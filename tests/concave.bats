@@ -118,7 +118,7 @@ load meshes
 	END
 }
 
-@test "the dents of a rock, scanned or of voxels, cost no more parts than its error needs" {
+@test "the dents of a rock, scanned, subdivided or of voxels, cost no more parts than its error needs" {
 	check <<-'END'
 		cells = np.mgrid[-8:9, -8:9, -8:9].reshape(3, -1).T
 		rocks = [blocks(map(tuple, cells[np.linalg.norm(cells / [8, 7, 6], axis=1) < 1]))]
@@ -126,6 +126,9 @@ load meshes
 		    round = ball(sides)
 		    waves = roughness * np.sin(round @ rng.normal(size=3) * 900) + 0.06 * np.sin(round @ rng.normal(size=3) * 2)
 		    rocks.append(round * (1 + waves)[..., None] * [1, 0.8, 0.6])
+		a, b, c = rocks[2].transpose(1, 0, 2)
+		d, e, f = (a + b) / 2, (b + c) / 2, (c + a) / 2
+		rocks.append(np.concatenate([np.stack(t, 1) for t in ((a, d, f), (d, b, e), (f, e, c), (d, e, f))]))
 		for rock in rocks:
 		    parts, needed = (len(body(rock, keys)["parts"]["kind"]) for keys in ("", "error: 0.02"))
 		    assert parts <= 1.25 * needed, (parts, needed)

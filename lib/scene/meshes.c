@@ -214,7 +214,7 @@ static bool check_fit(struct ccp_reading *r, const struct ccp_yaml *map, const s
 		                  m->path, parts);
 	if (fit->error > fit->aim.error)
 		return ccp_scene_warn(r, m->name,
-		                      "%s: the error is %.2g, not %g, with %zu parts: raise max_parts",
+		                      "%s: the error is %.3g, not %g, with %zu parts: raise max_parts",
 		                      m->path, fit->error, fit->aim.error, parts);
 	return !fit->fills_features ||
 	       ccp_scene_warn(r, m->name,

@@ -28,6 +28,7 @@ struct flat {
 	long key[4]; /* its plane, rounded */
 	double area, longest;
 	bool is_lattice;
+	const struct ccp_facet *facet;
 };
 
 static int by_plane(const void *first, const void *second)
@@ -71,7 +72,8 @@ static struct flat flat_of(const struct ccp_facet *facet)
 	struct flat flat = {{lround(n.x * steps), lround(n.y * steps), lround(n.z * steps),
 	                     lround(vec_dot(n, facet->corner[0]) * steps)},
 	                    area_of(facet),
-	                    longest_edge(facet)};
+	                    longest_edge(facet),
+	                    .facet = facet};
 	flat.is_lattice = is_lattice_direction(flat.key);
 	return flat;
 }
@@ -80,6 +82,31 @@ static bool share_plane(const struct flat *a, const struct flat *b)
 {
 	return a->key[0] == b->key[0] && a->key[1] == b->key[1] && a->key[2] == b->key[2] &&
 	       a->key[3] == b->key[3];
+}
+
+/* The corner of those facets that is farthest from a point, or from a line through it. */
+static vec3 farthest_corner(const struct flat *flat, size_t count, vec3 from, vec3 line)
+{
+	vec3 farthest = from;
+	double most = 0;
+	for (size_t k = 0; k < 3 * count; k++) {
+		const vec3 corner = flat[k / 3].facet->corner[k % 3], way = vec_sub(corner, from);
+		const double distance = vec_length(vec_is_zero(line) ? way : vec_cross(way, line));
+		farthest = distance > most ? corner : farthest;
+		most = real_max(most, distance);
+	}
+	return farthest;
+}
+
+/* Whether facets of that area make up one triangle, as those of a subdivided scan do. */
+static bool is_one_triangle(const struct flat *flat, size_t count, double area)
+{
+	const double rounding = 1e-3;
+	const vec3 none = {0, 0, 0};
+	const vec3 a = farthest_corner(flat, count, flat->facet->corner[0], none);
+	const vec3 side = vec_sub(farthest_corner(flat, count, a, none), a);
+	const vec3 other = vec_sub(farthest_corner(flat, count, a, side), a);
+	return fabs(vec_length(vec_cross(side, other)) / 2 - area) < rounding * area;
 }
 
 /* Voxels give flat faces too, so a face along their lattice must be long or large to count. */
@@ -101,7 +128,7 @@ static bool find_machined(const struct ccp_region *region, bool *is_machined)
 			area += flat[end].area;
 			longest = real_max(longest, flat[end].longest);
 		}
-		if (end - first > 1 &&
+		if (end - first > 1 && !is_one_triangle(flat + first, end - first, area) &&
 		    (!flat[first].is_lattice || longest > long_edge || area > large_share * total))
 			machined += area;
 	}

@@ -7,8 +7,9 @@
 /* What counts as a feature in one mesh. */
 struct ccp_features {
 	const struct ccp_region *region;
-	bool is_machined; /* flat faces of several triangles are most of its surface, unlike a scan's */
-	double facing;    /* the greatest cosine between the two walls of a hole or a slot */
+	bool
+		is_machined; /* flat faces of over three corners are most of its surface, unlike a scan's */
+	double facing;   /* the greatest cosine between the two walls of a hole or a slot */
 };
 
 /* Given the region as one piece. False if memory is short. */
