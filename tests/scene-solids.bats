@@ -60,6 +60,10 @@ $(cat)"
 		        assert count_in(centres, tank) > 700 and count_in(centres, *stirrer) == 0, fill
 		        assert fill is around or count_in(centres, tank) == len(centres)
 		        assert count_in(centres, walls[0][0]) == count_in(centres, tank)
+		rotor = drum(2.5, 1, 11)
+		for fill in within, around:
+		    centres = filled(spheres(0.4, 200, **fill), walls=[wall("w", tank, rotor)])[0]
+		    assert count_in(centres, tank) > 130 and count_in(centres, rotor) == 0
 	END
 }
 
@@ -76,6 +80,12 @@ $(cat)"
 	told "min: [-3, -3, 1], max: [3, 3, 12.6]"
 	[[ $output == *"taken for a vessel"* ]]
 	told "min: [-3, -3, 1], max: [3, 3, 9]"
+	[[ -z $output ]]
+	solid_meshes <<< 'write("tank.obj", obj(np.concatenate([drum(6, 0, 12), drum(3, 1, 11)])))'
+	told "inside: tank"
+	[[ $output == *"inner surface of 'tank', which is taken for the cavity of a thick wall: if it is a solid"* ]]
+	solid_meshes <<< 'write("tank.obj", obj(np.concatenate([drum(6, 0, 12), drum(5, 1, 11)])))'
+	told "inside: tank"
 	[[ -z $output ]]
 }
 
@@ -106,4 +116,59 @@ $(cat)"
 		        assert count_in(filled(body, grains)[0][1:], solid) == 0
 		    assert count_in(filled(grains, walls=[{"compound": arms}])[0], solid) == 0
 	END
+}
+
+@test "a surface is closed if walls or periodic sides stop its openings, or no grain fits through them" {
+	solid_meshes <<-'END'
+		def pipe(radius, low, high):
+		    return lathe([(radius, low), (radius, high)], 16)
+		room = {"min": [-6, -6, 0], "max": [6, 6, 8]}
+		floor, lid = {"plane": {"normal": [0, 0, 1]}}, {"plane": {"normal": [0, 0, -1]}, "position": [0, 0, 8]}
+		shaft, block = drum(3, 0, 8), box([-3, -3, 1], [3, 3, 6])
+		fin = quads(np.array([[[3, 0, 0], [3, 0, 4]], [[5, 0, 0], [5, 0, 4]]], float))
+		pierced = lathe([(0.2, 1), (3, 1), (3, 7), (0.2, 7)], 16)
+		for solid, mesh, others, keys in [
+		        (shaft, [pipe(3, 0, 8), fin], [floor, lid], {}),
+		        (shaft, [pipe(3, 0.1, 7.9), drum(9, 0, 8)], [], {}),
+		        (shaft, [pipe(3, -2, 11)], [], {"periodic": {"z": [0, 8]}}),
+		        (lathe([(0, 0), (5, 0), (0, 7)], 16), [lathe([(5, 0), (0, 7)], 16)], [floor], {}),
+		        (drum(3, 1, 7), [pierced], [], {}),
+		        (block, [block + rng.normal(0, 1e-3, block.shape)], [], {})]:
+		    walls = [wall("w", *mesh), *others]
+		    assert count_in(filled(spheres(0.3, 500, **room), walls=walls, **keys)[0], solid) == 0
+		    inlet = {"sphere": {"radius": 0.3}, "region": room, "count": 300}
+		    head = {"time_step": 1e-3, "materials": {"m": {"density": 1}}, "walls": walls, "inlets": [inlet]}
+		    centres = edits.content(edits.run(edits.init(repr(head | keys)), 1))["bodies"]["position"]
+		    assert len(centres) == 300 and count_in(centres, solid) == 0
+
+		for casing, keys in (drum(6, 0, 8), {}), (pipe(6, 0, 8), {"periodic": {"z": [0, 8]}}):
+		    centres = filled(spheres(0.3, 500, inside="w"), walls=[wall("w", casing, pipe(3, 0, 8))], **keys)[0]
+		    assert count_in(centres, drum(6, 0, 8)) == 500 and count_in(centres, shaft) == 0
+
+		# Grains could get into these: a pipe with no lid, one that ends within the cell, and a trough.
+		trough = quads(np.array([[[x, y, z] for x, y in ((-4, 4), (0, -4), (4, 4))] for z in (-90, 300)], float))
+		wedge = box([-1, 0, 0], [1, 4, 8])
+		for space, mesh, others, keys in [
+		        (shaft, pipe(3, 0, 9), [floor], {}), (shaft, pipe(3, -1, 6), [], {"periodic": {"z": [0, 8]}}),
+		        (wedge, trough, [], {"periodic": {"z": [0, 8]}})]:
+		    assert count_in(filled(spheres(0.3, 500, **room), walls=[wall("w", mesh), *others], **keys)[0], space) > 15
+	END
+}
+
+@test "a shallow bed or an inlet that is drawn around a tall tank goes into it, and a doubtful inlet says so" {
+	solid_meshes <<-'END'
+		tank = drum(6, 0, 90)
+		centres = filled(spheres(0.3, 300, min=[-6, -6, 0], max=[6, 6, 4]), walls=[wall("tank", tank)])[0]
+		assert count_in(centres, tank) > 200
+	END
+	told() {
+		scene "walls: [{name: tank, mesh: {file: tank}}]" "inlets: [{sphere: {radius: 0.2}, count: 9, region: {$1}}]"
+		run -0 ccp-init s.yaml -o s.ccp
+	}
+	told "min: [-6, -6, 80], max: [6, 6, 84]"
+	[[ $output == *"most of an inlet's region is within the closed mesh 'tank', which is taken for a vessel"* ]]
+	told "min: [-2, -2, 88], max: [2, 2, 91]"
+	[[ $output == *"taken for a solid: to pour into just that, keep the region within it"* ]]
+	told "min: [-2, -2, 80], max: [2, 2, 84]"
+	[[ -z $output ]]
 }

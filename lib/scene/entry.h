@@ -75,6 +75,9 @@ bool ccp_read_fill(struct ccp_reading *r, struct ccp_entry *entry);
 bool ccp_bound_fills(struct ccp_reading *r, const struct ccp_entries *entries);
 bool ccp_place_fills(struct ccp_reading *r, const struct ccp_entries *entries);
 
+/* Gives the frame the shells of its mesh walls. */
+bool ccp_number_wall_shells(struct ccp_reading *r, const struct ccp_entries *entries);
+
 /* Sets the mass, unless there is one, and returns the row of materials. -1 with an error that gives
  * no line. */
 int32_t ccp_weigh_body(struct ccp_reading *r, int32_t shape_row, struct ccp_body_values *values);

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "frame/check.h"
 #include "scene/entry.h"
-#include "solid/shells.h"
 #include "space/sizes.h"
 
 #include <stdlib.h>
@@ -167,31 +166,28 @@ bool ccp_bound_fills(struct ccp_reading *r, const struct ccp_entries *entries)
 	return true;
 }
 
-static bool warn_of_doubt(struct ccp_reading *r, const struct ccp_entry *entry)
+static bool warn_of_doubt(struct ccp_reading *r, const struct ccp_yaml *node, const char *what,
+                          struct ccp_doubt doubt, const char *remedy)
 {
-	const struct ccp_doubt doubt = entry->fill->doubt;
-	return !doubt.any ||
-	       ccp_scene_warn(r, entry->node,
-	                      "most of this fill is within the closed mesh '%.80s', which is taken for "
-	                      "a %s: name it in 'inside' to fill just that",
-	                      r->names.texts[ccp_walls_of(r->frame).name[doubt.wall]],
-	                      doubt.is_vessel ? "vessel, with bodies outside it too" : "solid");
+	if (!doubt.any)
+		return true;
+	const char *name = r->names.texts[ccp_walls_of(r->frame).name[doubt.wall]];
+	if (doubt.is_cavity)
+		return ccp_scene_warn(r, node,
+		                      "%s goes into an inner surface of '%.80s', which is taken for the "
+		                      "cavity of a thick wall: if it is a solid, make it a wall of its own",
+		                      what, name);
+	return ccp_scene_warn(
+		r, node, "most of %s is within the closed mesh '%.80s', which is taken for a %s: %s", what,
+		name, doubt.is_vessel ? "vessel, with bodies outside it too" : "solid", remedy);
 }
 
-static bool number_shells(struct ccp_reading *r)
+static bool mark_vessels(struct ccp_reading *r)
 {
-	int32_t *shell = ccp_add(r->frame, CCP_TRIANGLE_SHELL, r->err);
-	if (!shell)
-		return false;
-	const struct ccp_shapes s = ccp_view_of(r->frame).shapes;
-	for (size_t row = 0; row < ccp_rows(r->frame, CCP_SHAPES); row++) {
-		const struct ccp_slice span = s.triangles[row];
-		const struct ccp_mesh mesh = {s.vertex, s.triangle + span.first,
-		                              ccp_rows(r->frame, CCP_VERTICES), span.count};
-		if (span.count > 0 && !ccp_mesh_number_shells(&mesh, shell + span.first))
-			return CCP_FAIL_MEMORY(r->err);
-	}
-	return true;
+	struct ccp_doubt doubt = {0};
+	return ccp_mark_vessels(r->frame, &doubt, r->err) &&
+	       warn_of_doubt(r, NULL, "an inlet's region", doubt,
+	                     "to pour into just that, keep the region within it");
 }
 
 static bool place_fills(struct ccp_reading *r, const struct ccp_entries *entries)
@@ -210,7 +206,9 @@ static bool place_fills(struct ccp_reading *r, const struct ccp_entries *entries
 	for (struct ccp_entry *entry = entries->list; entry < entries->list + entries->count; entry++) {
 		if (entry->fill && entry->fill->at_fault)
 			ccp_scene_locate(r, entry->node);
-		placed = placed && (!entry->fill || warn_of_doubt(r, entry));
+		placed = placed &&
+		         (!entry->fill || warn_of_doubt(r, entry->node, "this fill", entry->fill->doubt,
+		                                        "name it in 'inside' to fill just that"));
 		entry->rows = entry->fill ? entry->fill->count : entry->rows;
 	}
 	return placed;
@@ -222,10 +220,10 @@ bool ccp_place_fills(struct ccp_reading *r, const struct ccp_entries *entries)
 	const bool has_inlets = ccp_rows(r->frame, CCP_INLETS) > 0;
 	if (ccp_rows(r->frame, CCP_TRIANGLES) == 0 || !(has_inlets || r->fill_count > 0))
 		return place_fills(r, entries);
-	if (!number_shells(r) || !place_fills(r, entries))
+	if (!ccp_number_wall_shells(r, entries) || !place_fills(r, entries))
 		return false;
 	if (has_inlets)
-		return ccp_mark_vessels(r->frame, r->err);
+		return mark_vessels(r);
 	free(ccp_release(r->frame, CCP_TRIANGLE_SHELL));
 	return true;
 }

@@ -1,175 +1,15 @@
 #include "solid/shells.h"
 
 #include "base/memory.h"
+#include "solid/edges.h"
 
 #include <stdlib.h>
-
-/* How far a vertex may be from the edge that it divides, over the mesh's diagonal. */
-#define JUNCTION_GAP 1e-5
-/* Mending may take the square of this; a mesh with more is not welded. */
-enum { MOST_LOOSE_EDGES = 30000 };
-
-struct edge {
-	uint32_t low, high, triangle;
-	bool rising; /* the triangle runs from `low` to `high` */
-};
-
-struct edges {
-	struct edge *edge;
-	size_t count, room;
-};
 
 /* Disjoint sets of triangles. */
 struct forest {
 	uint32_t *parent;
 	bool *flipped; /* against the parent */
 };
-
-static struct edge edge_of(uint32_t from, uint32_t to, uint32_t triangle)
-{
-	return (struct edge){from < to ? from : to, from < to ? to : from, triangle, from < to};
-}
-
-static bool add_edge(struct edges *edges, struct edge edge)
-{
-	if (!ccp_reserve(&edges->edge, &edges->room, edges->count + 1, sizeof edge))
-		return false;
-	edges->edge[edges->count++] = edge;
-	return true;
-}
-
-static int compare_edges(const void *first, const void *second)
-{
-	const struct edge *a = first, *b = second;
-	if (a->low != b->low)
-		return a->low < b->low ? -1 : 1;
-	if (a->high != b->high)
-		return a->high < b->high ? -1 : 1;
-	return (a->triangle > b->triangle) - (a->triangle < b->triangle);
-}
-
-/* How many triangles share the edge that is listed from `first` on. */
-static size_t sharers(const struct edges *edges, size_t first)
-{
-	size_t end = first + 1;
-	while (end < edges->count && edges->edge[end].low == edges->edge[first].low &&
-	       edges->edge[end].high == edges->edge[first].high)
-		end++;
-	return end - first;
-}
-
-/* The end of a loose edge, with its place along a skew line. */
-struct end {
-	double place;
-	uint32_t vertex;
-};
-
-struct ends {
-	struct end *end; /* in order of place */
-	size_t count;
-};
-
-static double place_of(vec3 point)
-{
-	return vec_dot(point, vec_of(0.8191725133961645, 0.4710436067037893, 0.3271004779019703));
-}
-
-static int by_place(const void *first, const void *second)
-{
-	const struct end *a = first, *b = second;
-	if (a->place != b->place)
-		return a->place < b->place ? -1 : 1;
-	return (a->vertex > b->vertex) - (a->vertex < b->vertex);
-}
-
-static bool list_ends(const struct ccp_mesh *mesh, const struct edges *loose, struct ends *ends)
-{
-	ends->count = loose->count < MOST_LOOSE_EDGES ? 2 * loose->count : 0;
-	ends->end = ccp_alloc(ends->count, sizeof *ends->end);
-	if (!ends->end)
-		return false;
-	for (size_t i = 0; i < ends->count; i++) {
-		const uint32_t vertex = i % 2 ? loose->edge[i / 2].high : loose->edge[i / 2].low;
-		ends->end[i] = (struct end){place_of(mesh->vertex[vertex]), vertex};
-	}
-	qsort(ends->end, ends->count, sizeof *ends->end, by_place);
-	return true;
-}
-
-/* The nearest of the ends that lies on the way from one vertex to another, or else `to`. */
-static uint32_t next_junction(const struct ccp_mesh *mesh, const struct ends *ends, uint32_t from,
-                              uint32_t to, double gap)
-{
-	const vec3 way = vec_sub(mesh->vertex[to], mesh->vertex[from]);
-	const double squared = vec_dot(way, way);
-	const double a = place_of(mesh->vertex[from]), b = place_of(mesh->vertex[to]);
-	double least = squared;
-	uint32_t next = to;
-	size_t i = 0;
-	for (size_t step = ends->count; step > 0; step /= 2)
-		while (i + step <= ends->count && ends->end[i + step - 1].place < real_min(a, b) - gap)
-			i += step;
-	for (; i < ends->count && ends->end[i].place <= real_max(a, b) + gap; i++) {
-		const vec3 offset = vec_sub(mesh->vertex[ends->end[i].vertex], mesh->vertex[from]);
-		const double along = vec_dot(offset, way);
-		if (along > 0 && along < least &&
-		    vec_length(vec_add_scaled(offset, way, -along / squared)) <= gap) {
-			least = along;
-			next = ends->end[i].vertex;
-		}
-	}
-	return next;
-}
-
-/* Where one long edge meets several short ones, as after the loss of a sliver, lists it in parts.
- */
-static bool divide_at_junctions(const struct ccp_mesh *mesh, struct edges *edges)
-{
-	const struct ccp_box box = ccp_mesh_bounds(mesh);
-	const double gap = JUNCTION_GAP * vec_length(vec_sub(box.high, box.low));
-	struct edges loose = {0};
-	size_t kept = 0;
-	bool done = true;
-	for (size_t i = 0; i < edges->count && done;) {
-		const size_t count = sharers(edges, i);
-		if (count == 1 && loose.count < MOST_LOOSE_EDGES)
-			done = add_edge(&loose, edges->edge[i++]);
-		else
-			for (const size_t end = i + count; i < end; i++)
-				edges->edge[kept++] = edges->edge[i];
-	}
-	edges->count = kept;
-	struct ends ends = {0};
-	done = done && list_ends(mesh, &loose, &ends);
-	for (size_t i = 0; i < loose.count && done; i++) {
-		const struct edge edge = loose.edge[i];
-		for (uint32_t from = edge.low, to = 0; from != edge.high && done; from = to) {
-			to = next_junction(mesh, &ends, from, edge.high, gap);
-			done = add_edge(edges, edge.rising ? edge_of(from, to, edge.triangle)
-			                                   : edge_of(to, from, edge.triangle));
-		}
-	}
-	free(loose.edge);
-	free(ends.end);
-	return done;
-}
-
-static bool list_edges(const struct ccp_mesh *mesh, struct edges *edges)
-{
-	for (uint32_t t = 0; t < mesh->triangles; t++)
-		for (int i = 0; i < 3; i++) {
-			const uint32_t *vertex = mesh->triangle[t].vertex;
-			if (!add_edge(edges, edge_of(vertex[i], vertex[(i + 1) % 3], t)))
-				return false;
-		}
-	if (edges->count == 0)
-		return true;
-	qsort(edges->edge, edges->count, sizeof *edges->edge, compare_edges);
-	if (!divide_at_junctions(mesh, edges))
-		return false;
-	qsort(edges->edge, edges->count, sizeof *edges->edge, compare_edges);
-	return true;
-}
 
 /* Hangs the triangle directly from its root, and returns that. */
 static uint32_t find_root(const struct forest *forest, uint32_t triangle)
@@ -190,7 +30,7 @@ static uint32_t find_root(const struct forest *forest, uint32_t triangle)
 }
 
 /* Neighbours that are wound alike run along their edge in opposite ways. */
-static void join(const struct forest *forest, const struct edge *a, const struct edge *b)
+static void join(const struct forest *forest, const struct ccp_edge *a, const struct ccp_edge *b)
 {
 	const uint32_t first = find_root(forest, a->triangle), second = find_root(forest, b->triangle);
 	if (first == second)
@@ -202,7 +42,7 @@ static void join(const struct forest *forest, const struct edge *a, const struct
 }
 
 /* NULL if each shell runs along this edge as often one way as the other. */
-static const char *fault(const struct forest *forest, const struct edge *edge, size_t count)
+static const char *fault(const struct forest *forest, const struct ccp_edge *edge, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		int balance = 0;
@@ -217,18 +57,18 @@ static const char *fault(const struct forest *forest, const struct edge *edge, s
 	return NULL;
 }
 
-static bool wind_alike(struct ccp_mesh *mesh, const struct edges *edges,
+static bool wind_alike(struct ccp_mesh *mesh, const struct ccp_edges *edges,
                        const struct forest *forest, struct ccp_error *err)
 {
 	for (uint32_t t = 0; t < mesh->triangles; t++)
 		forest->parent[t] = t;
-	for (size_t i = 0; i < edges->count; i += sharers(edges, i))
-		if (sharers(edges, i) == 2)
+	for (size_t i = 0; i < edges->count; i += ccp_edges_sharers(edges, i))
+		if (ccp_edges_sharers(edges, i) == 2)
 			join(forest, &edges->edge[i], &edges->edge[i + 1]);
 	for (uint32_t t = 0; t < mesh->triangles; t++)
 		find_root(forest, t);
-	for (size_t i = 0; i < edges->count; i += sharers(edges, i)) {
-		const char *cause = fault(forest, &edges->edge[i], sharers(edges, i));
+	for (size_t i = 0; i < edges->count; i += ccp_edges_sharers(edges, i)) {
+		const char *cause = fault(forest, &edges->edge[i], ccp_edges_sharers(edges, i));
 		const vec3 a = mesh->vertex[edges->edge[i].low], b = mesh->vertex[edges->edge[i].high];
 		if (cause)
 			return CCP_FAIL(err, "the mesh %s at the edge from (%g, %g, %g) to (%g, %g, %g)", cause,
@@ -242,15 +82,30 @@ static bool wind_alike(struct ccp_mesh *mesh, const struct edges *edges,
 
 bool ccp_mesh_find_shells(struct ccp_mesh *mesh, uint32_t *shell, struct ccp_error *err)
 {
-	struct edges edges = {0};
+	struct ccp_edges edges = {0};
 	struct forest forest = {.flipped = calloc(mesh->triangles + 1, sizeof(bool))};
 	forest.parent = shell;
-	const bool found = forest.flipped && list_edges(mesh, &edges)
+	const bool found = forest.flipped && ccp_edges_list(&edges, mesh, 0)
 	                       ? wind_alike(mesh, &edges, &forest, err)
 	                       : CCP_FAIL_MEMORY(err);
 	free(edges.edge);
 	free(forest.flipped);
 	return found;
+}
+
+static struct forest plant(size_t count, struct ccp_pool *pool)
+{
+	const struct forest forest = {ccp_pool_take(pool, count, sizeof(uint32_t)),
+	                              ccp_pool_take_zeroed(pool, count, sizeof(bool))};
+	for (uint32_t k = 0; !pool->failed && k < count; k++)
+		forest.parent[k] = k;
+	return forest;
+}
+
+static void unite(const struct forest *forest, uint32_t a, uint32_t b)
+{
+	const uint32_t root = find_root(forest, a);
+	forest->parent[root] = find_root(forest, b);
 }
 
 /* A triangle's front is side 2t, and its back 2t + 1. */
@@ -268,7 +123,7 @@ static int by_angle(const void *first, const void *second)
 }
 
 /* Joins the sides that face each other around an edge. */
-static void join_around(const struct ccp_mesh *mesh, const struct edge *edge, size_t count,
+static void join_around(const struct ccp_mesh *mesh, const struct ccp_edge *edge, size_t count,
                         struct wing *wing, const struct forest *sides)
 {
 	const vec3 start = mesh->vertex[edge->low];
@@ -282,9 +137,92 @@ static void join_around(const struct ccp_mesh *mesh, const struct edge *edge, si
 		                        2 * edge[i].triangle + !edge[i].rising};
 	}
 	qsort(wing, count, sizeof *wing, by_angle);
-	for (size_t i = 0; i < count; i++) {
-		const uint32_t root = find_root(sides, wing[i].ahead);
-		sides->parent[root] = find_root(sides, wing[(i + 1) % count].ahead ^ 1);
+	for (size_t i = 0; i < count; i++)
+		unite(sides, wing[i].ahead, wing[(i + 1) % count].ahead ^ 1);
+}
+
+/* A loose edge. Those of one patch that meet make the rim of an opening, which is spanned by a fan
+ * of triangles about its middle. */
+struct lip {
+	uint32_t vertex[2]; /* as its triangle runs */
+	uint32_t triangle, patch;
+	vec3 span[3]; /* wound like that triangle */
+	/* Of the rim, if this is its root. */
+	vec3 sum;
+	size_t count;
+	bool is_open;
+};
+
+struct lips {
+	struct lip *lip;
+	size_t count;
+};
+
+/* Of two ends of lips, each given as twice its lip's index plus its own. */
+static int by_corner(const void *first, const void *second, void *lips)
+{
+	const uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
+	const struct lip *p = (const struct lip *)lips + a / 2, *q = (const struct lip *)lips + b / 2;
+	if (p->patch != q->patch)
+		return p->patch < q->patch ? -1 : 1;
+	return (p->vertex[a % 2] > q->vertex[b % 2]) - (p->vertex[a % 2] < q->vertex[b % 2]);
+}
+
+/* The sides must be joined so far at just the edges of two triangles, which make the patches. */
+static struct lips list_lips(const struct ccp_edges *edges, const struct forest *sides,
+                             struct ccp_pool *pool)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < edges->count; i += ccp_edges_sharers(edges, i))
+		count += ccp_edges_sharers(edges, i) == 1;
+	struct lips lips = {ccp_pool_take(pool, count, sizeof *lips.lip)};
+	for (size_t i = 0; !pool->failed && i < edges->count; i += ccp_edges_sharers(edges, i)) {
+		const struct ccp_edge e = edges->edge[i];
+		if (ccp_edges_sharers(edges, i) > 1)
+			continue;
+		const uint32_t front = find_root(sides, 2 * e.triangle);
+		const uint32_t back = find_root(sides, 2 * e.triangle + 1);
+		lips.lip[lips.count++] =
+			(struct lip){{e.rising ? e.low : e.high, e.rising ? e.high : e.low},
+		                 e.triangle,
+		                 front < back ? front : back};
+	}
+	return lips;
+}
+
+static struct forest find_rims(const struct lips *lips, struct ccp_pool *pool)
+{
+	const struct forest rims = plant(lips->count, pool);
+	uint32_t *end = ccp_pool_take(pool, 2 * lips->count, sizeof *end);
+	if (pool->failed || lips->count == 0)
+		return rims;
+	for (uint32_t k = 0; k < 2 * lips->count; k++)
+		end[k] = k;
+	qsort_r(end, 2 * lips->count, sizeof *end, by_corner, lips->lip);
+	for (size_t k = 1; k < 2 * lips->count; k++)
+		if (by_corner(&end[k - 1], &end[k], lips->lip) == 0)
+			unite(&rims, end[k - 1] / 2, end[k] / 2);
+	return rims;
+}
+
+/* Joins front and back around the rim of each opening that is not stopped. */
+static void join_at_rims(const struct ccp_mesh *mesh, const struct ccp_seal *seal,
+                         const struct lips *lips, const struct forest *rims,
+                         const struct forest *sides)
+{
+	for (uint32_t k = 0; k < lips->count; k++) {
+		struct lip *lip = &lips->lip[k], *rim = &lips->lip[find_root(rims, k)];
+		lip->span[0] = mesh->vertex[lip->vertex[1]];
+		lip->span[1] = mesh->vertex[lip->vertex[0]];
+		rim->sum = vec_add(rim->sum, vec_add(lip->span[0], lip->span[1]));
+		rim->count += 2;
+	}
+	for (uint32_t k = 0; k < lips->count; k++) {
+		struct lip *lip = &lips->lip[k], *rim = &lips->lip[find_root(rims, k)];
+		lip->span[2] = vec_scale(rim->sum, 1 / (double)rim->count);
+		rim->is_open = rim->is_open || !seal->stops(seal->context, lip->span);
+		if (rim->is_open)
+			unite(sides, 2 * lip->triangle, 2 * lip->triangle + 1);
 	}
 }
 
@@ -296,10 +234,22 @@ static int by_volume(const void *first, const void *second, void *volumes)
 	                              : (a > b) - (a < b);
 }
 
+/* For three corners that are wound like the triangle, and bound the same cells. */
+static void add_cones(const struct ccp_mesh *mesh, const struct forest *sides, uint32_t triangle,
+                      const vec3 corner[3], double *volume)
+{
+	const uint32_t front = find_root(sides, 2 * triangle),
+				   back = find_root(sides, 2 * triangle + 1);
+	if (front == back)
+		return;
+	volume[front] += ccp_cone(corner, ccp_mesh_corner(mesh, front / 2, 0));
+	volume[back] -= ccp_cone(corner, ccp_mesh_corner(mesh, back / 2, 0));
+}
+
 /* Sides that are joined bound one cell of space, and enclose a positive volume if that is the
  * outside. A triangle with one cell on both sides is a fin or an open sheet. */
 static bool number_outsides(const struct ccp_mesh *mesh, const struct forest *sides,
-                            struct ccp_pool *pool, int32_t *shell)
+                            const struct lips *lips, struct ccp_pool *pool, int32_t *shell)
 {
 	const size_t count = 2 * mesh->triangles;
 	double *volume = ccp_pool_take_zeroed(pool, count, sizeof *volume);
@@ -307,13 +257,13 @@ static bool number_outsides(const struct ccp_mesh *mesh, const struct forest *si
 	int32_t *number = ccp_pool_take_zeroed(pool, count, sizeof *number);
 	if (pool->failed)
 		return false;
-	for (uint32_t side = 0; side < count; side++) {
-		const uint32_t cell = find_root(sides, side);
-		if (cell == find_root(sides, side ^ 1))
-			continue;
-		const double cone = ccp_mesh_cone(mesh, side / 2, ccp_mesh_corner(mesh, cell / 2, 0));
-		volume[cell] += side % 2 ? -cone : cone;
-	}
+	for (uint32_t t = 0; t < mesh->triangles; t++)
+		add_cones(mesh, sides, t,
+		          (vec3[]){ccp_mesh_corner(mesh, t, 0), ccp_mesh_corner(mesh, t, 1),
+		                   ccp_mesh_corner(mesh, t, 2)},
+		          volume);
+	for (size_t k = 0; k < lips->count; k++)
+		add_cones(mesh, sides, lips->lip[k].triangle, lips->lip[k].span, volume);
 	size_t outsides = 0;
 	for (uint32_t cell = 0; cell < count; cell++)
 		if (volume[cell] > 0)
@@ -328,26 +278,34 @@ static bool number_outsides(const struct ccp_mesh *mesh, const struct forest *si
 	return true;
 }
 
-static bool number_shells(const struct ccp_mesh *mesh, const struct edges *edges,
-                          struct ccp_pool *pool, int32_t *shell)
+static bool number_shells(const struct ccp_mesh *mesh, const struct ccp_edges *edges,
+                          const struct ccp_seal *seal, struct ccp_pool *pool, int32_t *shell)
 {
-	const struct forest sides = {ccp_pool_take(pool, 2 * mesh->triangles, sizeof(uint32_t)),
-	                             ccp_pool_take_zeroed(pool, 2 * mesh->triangles, sizeof(bool))};
+	const struct forest sides = plant(2 * mesh->triangles, pool);
 	struct wing *wing = ccp_pool_take(pool, edges->count, sizeof *wing);
 	if (pool->failed)
 		return false;
-	for (uint32_t side = 0; side < 2 * mesh->triangles; side++)
-		sides.parent[side] = side;
-	for (size_t i = 0; i < edges->count; i += sharers(edges, i))
-		join_around(mesh, &edges->edge[i], sharers(edges, i), wing, &sides);
-	return number_outsides(mesh, &sides, pool, shell);
+	for (size_t i = 0; i < edges->count; i += ccp_edges_sharers(edges, i))
+		if (ccp_edges_sharers(edges, i) == 2)
+			join_around(mesh, &edges->edge[i], 2, wing, &sides);
+	const struct lips lips = list_lips(edges, &sides, pool);
+	const struct forest rims = find_rims(&lips, pool);
+	if (pool->failed)
+		return false;
+	join_at_rims(mesh, seal, &lips, &rims, &sides);
+	for (size_t i = 0; i < edges->count; i += ccp_edges_sharers(edges, i))
+		if (ccp_edges_sharers(edges, i) > 2)
+			join_around(mesh, &edges->edge[i], ccp_edges_sharers(edges, i), wing, &sides);
+	return number_outsides(mesh, &sides, &lips, pool, shell);
 }
 
-bool ccp_mesh_number_shells(const struct ccp_mesh *mesh, int32_t *shell)
+bool ccp_mesh_number_shells(const struct ccp_mesh *mesh, const struct ccp_seal *seal,
+                            int32_t *shell)
 {
-	struct edges edges = {0};
+	struct ccp_edges edges = {0};
 	struct ccp_pool pool = {0};
-	const bool done = list_edges(mesh, &edges) && number_shells(mesh, &edges, &pool, shell);
+	const bool done = ccp_edges_list(&edges, mesh, seal->crack) &&
+	                  number_shells(mesh, &edges, seal, &pool, shell);
 	ccp_pool_release(&pool);
 	free(edges.edge);
 	return done;

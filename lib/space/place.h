@@ -28,9 +28,10 @@ struct ccp_fill {
 	/* Every process has the first `common` balls. Of the others, `before` are on lower ranks. */
 	size_t common, before, total;
 
-	/* A closed mesh that holds most of the region but not all, and is not named. */
+	/* A closed mesh that holds most of the region but not all, and is not named. Or one that is
+	 * named, and whose small cavity may be meant as a solid. */
 	struct ccp_doubt {
-		bool any, is_vessel;
+		bool any, is_vessel, is_cavity;
 		size_t wall;
 	} doubt;
 
@@ -42,8 +43,9 @@ struct ccp_fill {
 bool ccp_fill_bound(const struct ccp_view *v, struct ccp_fill *fill, struct ccp_error *err);
 
 /* Makes negative the numbers of the shells that the frame's inlets take for vessels. That is
- * settled once, so a blade stays solid when it passes over an inlet. */
-bool ccp_mark_vessels(struct ccp_frame *frame, struct ccp_error *err);
+ * settled once, so a blade stays solid when it passes over an inlet. Sets `doubt` if any has one.
+ */
+bool ccp_mark_vessels(struct ccp_frame *frame, struct ccp_doubt *doubt, struct ccp_error *err);
 
 /* Finds the balls of fills that have their boxes, clear of the frame's walls and bodies and of one
  * another. The frame's shapes must have their trees and shells, and its periodic sides be two

@@ -9,7 +9,8 @@
 enum { POINTS = 1024 };
 
 /* How much of a region a vessel must hold. A box that is drawn around a round vessel has its
- * corners outside, so half is enough if the region takes up LARGE of the vessel's own box. */
+ * corners outside, so half is enough if the region takes up LARGE of a face of the vessel's own
+ * box: a shallow bed in a tall tank does. */
 static const double NEARLY_ALL = 0.9;
 static const double LARGE = 0.2;
 
@@ -55,8 +56,9 @@ static bool is_in_hollow(const struct survey *s, size_t shell, vec3 point)
 	return false;
 }
 
-/* The shell itself, or its cavity if it is the outside of a thick wall. */
-static size_t room_of(const struct survey *s, size_t shell)
+/* The shell itself, or its cavity if it is the outside of a thick wall. A surface within it that
+ * has the lesser part of the points that it holds is a rotor. */
+static size_t room_of(const struct survey *s, size_t shell, size_t held)
 {
 	struct place_shell *all = s->shells->shell;
 	size_t whole = 0, cavity = 0;
@@ -74,18 +76,24 @@ static size_t room_of(const struct survey *s, size_t shell)
 	}
 	if (cavity == 0 || (double)all[cavity].tally < PLACE_LEAST_CAVITY * (double)whole)
 		return shell;
+	size_t in_cavity = 0;
 	for (size_t k = 0; k < s->points; k++)
-		if (around(s, s->point[k], cavity - 1) == cavity)
-			return cavity;
-	return shell;
+		in_cavity += around(s, s->point[k], cavity - 1) == cavity;
+	return 2 * in_cavity > held ? cavity : shell;
+}
+
+static bool covers_face(const struct ccp_box *inner, const struct ccp_box *outer)
+{
+	const vec3 a = vec_sub(inner->high, inner->low), b = vec_sub(outer->high, outer->low);
+	return a.x * a.y >= LARGE * b.x * b.y || a.y * a.z >= LARGE * b.y * b.z ||
+	       a.z * a.x >= LARGE * b.z * b.x;
 }
 
 /* For a shell that holds so many of the region's points. */
 static bool is_vessel(const struct survey *s, size_t shell, size_t held)
 {
 	const struct ccp_box *box = &s->shells->shell[shell].box;
-	const bool is_drawn_around =
-		is_within(&s->box, box) && place_volume(&s->box) >= LARGE * place_volume(box);
+	const bool is_drawn_around = is_within(&s->box, box) && covers_face(&s->box, box);
 	if (held == s->points)
 		return true;
 	if (s->region->is_walled || (!is_drawn_around && (double)held < NEARLY_ALL * (double)s->points))
@@ -110,19 +118,33 @@ static void judge_by_region(const struct survey *s)
 		doubt.any = held < s->points && !s->region->is_walled;
 		doubt.is_vessel = is_vessel(s, shell, held);
 		if (doubt.is_vessel)
-			all[room_of(s, shell)].is_vessel = true;
+			all[room_of(s, shell, held)].is_vessel = true;
 	}
 	if (doubt.any)
 		s->region->fill->doubt = doubt;
 }
 
-/* Whether the shell is what the named walls enclose. Where it cuts into a larger one, it is not. */
+static bool is_lesser_part(const struct place_shell *shell, const struct place_shell *outer)
+{
+	return 2 * place_volume(&shell->box) < place_volume(&outer->box);
+}
+
+/* Whether a shell is no room of its own: it cuts into the outer one, or stands in that room like a
+ * shaft in a drum. */
+static bool is_insert(const struct place_shell *shell, const struct place_shell *outer)
+{
+	return !is_within(&shell->box, &outer->box) ||
+	       (outer->is_vessel && is_lesser_part(shell, outer));
+}
+
+/* Whether the shell is what the named walls enclose. The larger ones must have been judged. */
 static bool is_enclosure(const struct survey *s, size_t shell)
 {
 	const struct ccp_walls *walls = &s->region->view->walls;
 	const struct place_shell *all = s->shells->shell;
 	const size_t wall = s->shells->wall;
 	int balance = 0;
+	bool may_be_rotor = false;
 	for (size_t k = 1; k <= POINTS / 4; k++) {
 		const vec3 local = place_even_point(&all[shell].box, k);
 		if (around(s, local, 0) != shell)
@@ -130,11 +152,14 @@ static bool is_enclosure(const struct survey *s, size_t shell)
 		const size_t outer = around(s, local, shell);
 		const vec3 point =
 			vec_add(walls->position[wall], quat_rotate(walls->orientation[wall], local));
-		const bool is_room = (outer == 0 || is_within(&all[shell].box, &all[outer].box)) &&
+		const bool is_room = (outer == 0 || !is_insert(&all[shell], &all[outer])) &&
 		                     !place_region_is_lined(s->region, point) &&
 		                     place_hollow_holds(&s->region->hollow, point);
 		balance += is_room ? 1 : -1;
+		may_be_rotor |= is_room && outer > 0 && is_lesser_part(&all[shell], &all[outer]);
 	}
+	if (balance > 0 && may_be_rotor)
+		s->region->fill->doubt = (struct ccp_doubt){.any = true, .is_cavity = true, .wall = wall};
 	return balance > 0;
 }
 
@@ -153,7 +178,7 @@ static void judge(const struct place_region *region, const vec3 *points, size_t 
 	struct survey s = {region, &v->shapes,      v->walls.shape_row[shells->wall],
 	                   shells, .points = count, .box = box_around(vec_of(0, 0, 0), -CCP_NEVER)};
 	if (is_named(region->fill, shells->wall)) {
-		for (size_t shell = 1; shell <= shells->count; shell++)
+		for (size_t shell = shells->count; shell > 0; shell--)
 			shells->shell[shell].is_vessel = is_enclosure(&s, shell);
 		return;
 	}
@@ -162,6 +187,17 @@ static void judge(const struct place_region *region, const vec3 *points, size_t 
 		cover(&s.box, s.point[k]);
 	}
 	judge_by_region(&s);
+}
+
+static void bound_solids(struct place_shells *shells)
+{
+	shells->box = box_around(vec_of(0, 0, 0), -CCP_NEVER);
+	for (size_t k = 1; k <= shells->count; k++) {
+		if (shells->shell[k].is_vessel)
+			continue;
+		cover(&shells->box, shells->shell[k].box.low);
+		cover(&shells->box, shells->shell[k].box.high);
+	}
 }
 
 static bool list_shells(struct place_solids *solids, const struct ccp_view *v, size_t wall)
@@ -210,8 +246,10 @@ bool place_solids_find(struct place_region *region)
 	if (listed && solids.count > 0) {
 		vec3 points[POINTS];
 		const size_t count = spread_points(region, points);
-		for (size_t i = 0; i < solids.count; i++)
+		for (size_t i = 0; i < solids.count; i++) {
 			judge(region, points, count, &solids.wall[i]);
+			bound_solids(&solids.wall[i]);
+		}
 	}
 	region->solids = solids;
 	return listed;
@@ -229,10 +267,9 @@ bool place_solids_hold(const struct place_solids *solids, const struct ccp_view 
 {
 	for (size_t i = 0; i < solids->count; i++) {
 		const struct place_shells *s = &solids->wall[i];
-		if (s->count == 1 && s->shell[1].is_vessel)
-			continue;
 		const vec3 local = place_in_wall_axes(&v->walls, s->wall, point);
-		if (!s->shell[place_shell_around(&v->shapes, v->walls.shape_row[s->wall], local, 0)]
+		if (boxes_overlap(&(struct ccp_box){local, local}, &s->box) &&
+		    !s->shell[place_shell_around(&v->shapes, v->walls.shape_row[s->wall], local, 0)]
 		         .is_vessel)
 			return true;
 	}
@@ -250,7 +287,7 @@ static void note_vessels(const struct place_region *region, bool *in_vessel)
 	}
 }
 
-bool ccp_mark_vessels(struct ccp_frame *frame, struct ccp_error *err)
+bool ccp_mark_vessels(struct ccp_frame *frame, struct ccp_doubt *doubt, struct ccp_error *err)
 {
 	const struct ccp_view v = ccp_view_of(frame);
 	const struct ccp_inlets inlets = ccp_inlets_of(frame);
@@ -267,6 +304,7 @@ bool ccp_mark_vessels(struct ccp_frame *frame, struct ccp_error *err)
 		struct place_region region = {0};
 		marked = place_region_open(&region, &v, &fill, err);
 		note_vessels(&region, in_vessel);
+		*doubt = fill.doubt.any ? fill.doubt : *doubt;
 		place_region_close(&region);
 	}
 	for (size_t t = 0; t < triangles; t++)

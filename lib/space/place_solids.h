@@ -12,8 +12,9 @@ struct place_solids {
 		struct place_shell {
 			struct ccp_box box; /* in the wall's axes */
 			bool is_vessel;
-			size_t tally; /* scratch */
-		} * shell;        /* by number: the first stands for none */
+			size_t tally;   /* scratch */
+		} * shell;          /* by number: the first stands for none */
+		struct ccp_box box; /* around those that are solids */
 	} * wall;
 	size_t count, room;
 };

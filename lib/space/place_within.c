@@ -134,6 +134,28 @@ struct place_crossings place_shape_crossings(const struct ccp_shapes *shapes, in
 	return ray.found;
 }
 
+/* The smallest shell that a line crosses an odd number of times on each side of the point. It is
+ * skewed to miss edges, but too little to leave by the open end of a tube across it. */
+static int32_t shell_across(const struct ccp_shapes *shapes, int32_t row, vec3 point, unsigned axis,
+                            int64_t above)
+{
+	const vec3 along = vec_add_scaled(vec_axis(axis), place_skewed_axis(2 * axis), 1e-3);
+	for (;;) {
+		const struct place_crossings ahead =
+			place_shape_crossings(shapes, row, point, along, above);
+		if (ahead.count == 0)
+			return 0;
+		above = llabs(ahead.shell);
+		if (ahead.count % 2 == 0)
+			continue;
+		const struct place_crossings behind =
+			place_shape_crossings(shapes, row, point, vec_scale(along, -1), above - 1);
+		if (behind.shell == ahead.shell && behind.count % 2)
+			return ahead.shell;
+	}
+}
+
+/* A line may pass through a crack or a stopped opening, so any of three will do. */
 int32_t place_shell_around(const struct ccp_shapes *shapes, int32_t row, vec3 point, int64_t above)
 {
 	const struct ccp_slice triangles = shapes->triangles[row];
@@ -142,11 +164,11 @@ int32_t place_shell_around(const struct ccp_shapes *shapes, int32_t row, vec3 po
 	                   &shapes->triangle_node[ccp_tree_split(triangles.first,
 	                                                         triangles.first + triangles.count)]))
 		return 0;
-	for (;;) {
-		const struct place_crossings found =
-			place_shape_crossings(shapes, row, point, place_skewed_axis(5), above);
-		if (found.count == 0 || found.count % 2)
-			return found.shell;
-		above = llabs(found.shell);
+	int32_t smallest = 0;
+	for (unsigned axis = 0; axis < 3 && llabs(smallest) != above + 1; axis++) {
+		const int32_t shell = shell_across(shapes, row, point, axis, above);
+		if (shell != 0 && (smallest == 0 || llabs(shell) < llabs(smallest)))
+			smallest = shell;
 	}
+	return smallest;
 }
