@@ -71,6 +71,8 @@ doomed() {
 	run -1 ccp-run -n 50 --every 3 -i first.ccp -o first.ccp
 	cmp before.ccp first.ccp
 	TMPDIR=absent refused 1 "step 20 is lost too: cannot write" ccp-run -n 50 -i first.ccp -o out.ccp
+	run -1 drive loop -n 50 -i first.ccp -o /dev/full
+	[[ ${lines[-1]} == "ccp-loop: step 20 is lost too: cannot write /dev/full"* ]]
 	TMPDIR=absent ccp-run -n 20 -i first.ccp -o out.ccp
 }
 

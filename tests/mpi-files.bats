@@ -234,7 +234,8 @@ save("fast.ccp", frame)'
 	bed | ccp-run -n 4 --every 2 | tee before.ccp > run.ccp
 	stops 2 "earlier frames would be lost" 2 -n 1 -i run.ccp -o run.ccp
 	run -2 ranks 2 ccp-mpi -n 1 -o run.ccp < run.ccp
-	stops 2 "bed.yaml is an input" 2 -n 1 --scene bed.yaml -o bed.yaml
+	ln bed.yaml scene
+	stops 2 "scene is an input" 2 -n 1 --scene bed.yaml -o scene
 	cmp before.ccp run.ccp
 }
 

@@ -37,6 +37,7 @@ make_run() {
 		spares run.ccp 2 "redirected into an input" "ccp-stats run.ccp $redirection"
 	done
 	spares run.ccp 2 "redirected into an input" "ccp-run -n 1 -i run.ccp 1<> run.ccp"
+	spares run.ccp 2 "may be what feeds this pipe" "ccp-stats >> run.ccp < <(cat run.ccp)"
 }
 
 @test "frames never replace a scene, a file that it names, or a table that is imported" {
@@ -46,18 +47,22 @@ make_run() {
 		'walls: [{mesh: {file: floor.obj}}]' > scene.yaml
 	ball > ball.ccp
 	for file in scene.yaml bodies.csv floor.obj; do
-		spares $file 2 "$file is an input" "ccp-init scene.yaml -o $file"
-		spares $file 2 "$file is an input" "ccp-edit --add scene.yaml -i ball.ccp -o $file"
-		spares $file 2 "redirected into an input" "ccp-init scene.yaml >> $file"
+		ln $file "${file%.*}"
+		for tool in ccp-init 'ccp-edit -i ball.ccp --add' 'ccp-init --inputs'; do
+			spares $file 2 "${file%.*} is an input" "$tool scene.yaml -o ${file%.*}"
+			spares $file 2 "redirected into an input" "$tool scene.yaml >> $file"
+		done
+		spares $file 2 "ending of another format" "ccp-run -n 1 -o $file < <(ccp-init scene.yaml)"
 	done
-	spares scene.yaml 2 "is an input" "ccp-init - -o scene.yaml < scene.yaml"
-	spares bodies.csv 2 "is an input" "ccp-import bodies.csv -o bodies.csv"
+	spares scene.yaml 2 "is an input" "ccp-init - -o scene < scene.yaml"
+	spares bodies.csv 2 "is an input" "ccp-import bodies.csv -o bodies"
 }
 
 @test "a run is not replaced by its continuation, even through a pipe, but may be appended to" {
 	make_run
 	for tool in 'ccp-run -n 8' "ccp-loop -n 8 '$STAGES'" ccp-collide; do
-		for input in '-i run.ccp' '< run.ccp' '< <(cat run.ccp)' '< <(ccp-frames --step 16 run.ccp)'; do
+		for input in '-i run.ccp' '< run.ccp' '< <(cat run.ccp)' '< <(ccp-frames --step 16 run.ccp)' \
+			'< <(ccp-edit --last --stop glass.friction=0 -i run.ccp | ccp-collide)'; do
 			spares run.ccp 2 "earlier frames would be lost" "$tool -o run.ccp $input"
 		done
 	done
@@ -115,6 +120,19 @@ make_run() {
 	ln -s new.ccp link
 	spares out.ccp 2 "are one file" "ccp-run -n 1 -i first.ccp -o new.ccp --history link"
 	spares out.ccp 2 "are one file" "ccp-run -n 1 -i first.ccp --history - | cat"
+}
+
+@test "a table that is being appended to is not replaced, and a closed stream takes no file's place" {
+	ball > first.ccp
+	mkfifo input
+	ccp-stats -i input >> table.csv 3>&- &
+	exec 7> input
+	spares table.csv 1 "another command is writing it" "ccp-stats first.ccp -o table.csv"
+	cat first.ccp >&7
+	exec 7>&-
+	wait $!
+	ccp-run -n 2 --until-rest -i first.ccp > out.ccp 2>&-
+	has_steps out.ccp 2
 }
 
 @test "outputs follow links to files that are yet to be made" {

@@ -211,6 +211,10 @@ bed() {
 	done
 	[[ $(LC_ALL=C; echo f*.png a*/*) == 'f0.png f02.png f1.png f2a.png f99.png a[1]*/0000.png a[1]*/0010.png' ]]
 	cmp others/f1.png 'a[1]*/0010.png'
+	mv f2a.png f7.png
+	echo mine > f1.png
+	refused 0 "from number 1 on are not marked" ccp-render --size 32x32 -o f%d.png <(ccp-frames --last run.ccp)
+	[[ -s f1.png && -s f7.png ]]
 	refused 1 "cannot write absent/f0.png" ccp-render -o absent/f%d.png < /dev/null
 }
 

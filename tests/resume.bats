@@ -173,6 +173,22 @@ stays_refused() {
 	stays_refused "another input" -n 6 --every 2
 }
 
+@test "frames that were appended to a run are tried by replay" {
+	bed > first.ccp
+	ccp-run -n 20 --every 10 -i first.ccp -o out.ccp
+	cp -a out.ccp start.ccp
+	bed s=2 | ccp-run -n 20 | ccp-run -n 20 --every 10 >> out.ccp
+	stays_refused "its step 40 comes of" -n 50 --every 10
+	cp -a start.ccp out.ccp
+	ccp-run -n 10 -i start.ccp --model frictionless >> out.ccp
+	refused 1 "made with --model coulomb" resume run -n 50 --every 10 --model frictionless
+	stays_refused "its step 30 comes of" -n 50 --every 10
+	cp -a start.ccp out.ccp
+	ccp-run -n 20 --every 10 -i start.ccp >> out.ccp
+	resume run -n 50 --every 10
+	ccp-run -n 50 --every 10 -i first.ccp --compress 1 | cmp - out.ccp
+}
+
 @test "the record spares a replay, also where files have no extended attributes" {
 	unshare -rm mount -t ramfs ramfs . || skip "no ramfs can be mounted here"
 	ball > first.ccp

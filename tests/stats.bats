@@ -74,10 +74,10 @@ load frames
 	[[ $row == '{"step":4,'* ]]
 }
 
-@test "several files make one table, and -o may name any of them" {
+@test "several files make one table" {
 	py 'save("a.ccp", spheres(1, 1), spheres(1, 2)); save("b.ccp", spheres(1, 3))'
-	ccp-stats a.ccp b.ccp -o b.ccp
-	[[ $(column step < b.ccp | paste -sd ' ') == "1 2 3" ]]
+	ccp-stats a.ccp b.ccp -o all.csv
+	[[ $(column step < all.csv | paste -sd ' ') == "1 2 3" ]]
 }
 
 @test "rows before a bad frame are kept, and bad input alone gives not even a header" {

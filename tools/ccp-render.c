@@ -3,6 +3,7 @@
 #include "render/picture.h"
 #include "step/inputs.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 struct job {
@@ -87,7 +88,11 @@ int main(int argc, char **argv)
 			draw_all(&job, &err);
 		ccp_inputs_close(&job.inputs);
 	}
-	ccp_album_close(&job.album, &err);
+	if (ccp_album_close(&job.album, &err) && job.album.has_strangers)
+		fprintf(stderr,
+		        "ccp-render: warning: the files from number %" PRIu64
+		        " on are not marked as its own, and are left: move them before making a film\n",
+		        job.album.pictures);
 	ccp_frame_free(&job.frame);
 	return ccp_error_report(command.name, &err);
 }

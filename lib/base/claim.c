@@ -9,8 +9,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-/* Far past any data, so that it is clear of the ranges that MPI-IO locks. */
-static const off_t lock_byte = (off_t)1 << 62;
+/* Locks on a file start far past any data, clear of the ranges that MPI-IO locks. */
+static const off_t first_lock_byte = (off_t)1 << 62;
 
 static struct input {
 	dev_t device;
@@ -72,24 +72,21 @@ const char *ccp_claimed_input(size_t index)
 	return index < input_count ? inputs[index].path : NULL;
 }
 
-static int control_lock(int fd, int command, struct flock *lock, off_t byte)
+static struct flock range(short type, off_t start, off_t length)
 {
-	lock->l_start = byte;
-	lock->l_len = 1;
-	return fcntl(fd, command, lock);
+	return (struct flock){.l_type = type, .l_start = start, .l_len = length};
 }
 
 /* False only if another holds it: a file system without locks must still take output. */
-static bool set_lock(int fd, short type, off_t byte)
+static bool set_lock(int fd, struct flock lock)
 {
-	return control_lock(fd, F_OFD_SETLK, &(struct flock){.l_type = type}, byte) == 0 ||
-	       (errno != EAGAIN && errno != EACCES);
+	return fcntl(fd, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
 static bool is_locked(int fd, off_t byte)
 {
-	struct flock lock = {.l_type = F_WRLCK};
-	return control_lock(fd, F_OFD_GETLK, &lock, byte) == 0 && lock.l_type != F_UNLCK;
+	struct flock lock = range(F_WRLCK, byte, 1);
+	return fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
 static bool refuse_second_writer(const struct ccp_claim *claim, struct ccp_error *err)
@@ -112,14 +109,21 @@ static bool lock_name(struct ccp_claim *claim, struct ccp_error *err)
 	free(folder);
 	const pid_t process = getpid();
 	for (unsigned attempt = 0; attempt < TRIES; attempt++) {
-		set_lock(claim->name_lock, F_RDLCK, byte);
+		set_lock(claim->name_lock, range(F_RDLCK, byte, 1));
 		if (!is_locked(claim->name_lock, byte))
 			return true;
-		set_lock(claim->name_lock, F_UNLCK, byte);
+		set_lock(claim->name_lock, range(F_UNLCK, byte, 1));
 		usleep((useconds_t)(XXH3_64bits_withSeed(&process, sizeof process, attempt) %
 		                    LONGEST_PAUSE_US));
 	}
 	return refuse_second_writer(claim, err);
+}
+
+/* Many jobs may append their lines to one table, so each of those takes only a byte of its own. */
+static struct flock file_range(const struct ccp_claim *claim, short type)
+{
+	return claim->shares_file ? range(type, first_lock_byte + getpid(), 1)
+	                          : range(type, first_lock_byte, 0);
 }
 
 static void unlock_file(struct ccp_claim *claim)
@@ -127,7 +131,7 @@ static void unlock_file(struct ccp_claim *claim)
 	if (claim->file_lock < 0)
 		return;
 	/* A shell that redirected the output shares the lock, and outlives us. */
-	set_lock(claim->file_lock, F_UNLCK, lock_byte);
+	set_lock(claim->file_lock, file_range(claim, F_UNLCK));
 	close(claim->file_lock);
 	claim->file_lock = -1;
 }
@@ -136,7 +140,8 @@ bool ccp_claim_lock(struct ccp_claim *claim, int fd, struct ccp_error *err)
 {
 	unlock_file(claim);
 	claim->file_lock = fcntl(fd, F_DUPFD_CLOEXEC, 0);
-	return set_lock(claim->file_lock, F_WRLCK, lock_byte) || refuse_second_writer(claim, err);
+	return set_lock(claim->file_lock, file_range(claim, F_WRLCK)) ||
+	       refuse_second_writer(claim, err);
 }
 
 /* The file's own lock is the one that another name, a redirection or another machine sees. */
@@ -153,14 +158,10 @@ static bool lock_target(struct ccp_claim *claim, struct ccp_error *err)
 	return ok;
 }
 
-/* Many jobs may append their lines to one table, so those only look for a lock. */
 static bool lock_descriptor(struct ccp_claim *claim, int fd, struct ccp_error *err)
 {
-	if (!S_ISREG(claim->file.st_mode))
-		return true;
-	if (fcntl(fd, F_GETFL) & O_APPEND)
-		return !is_locked(fd, lock_byte) || refuse_second_writer(claim, err);
-	return ccp_claim_lock(claim, fd, err);
+	claim->shares_file = fcntl(fd, F_GETFL) & O_APPEND;
+	return !S_ISREG(claim->file.st_mode) || ccp_claim_lock(claim, fd, err);
 }
 
 static bool check_unshared(const struct ccp_claim *claim, struct ccp_error *err)

@@ -15,6 +15,7 @@ struct ccp_claim {
 	struct stat file;   /* what is there already; all zeros if nothing is */
 	bool may_be_input;  /* the tool knows, and sees to it that nothing is lost */
 	bool is_for_frames;
+	bool shares_file;         /* with others who append to it */
 	int name_lock, file_lock; /* descriptors, or -1 */
 };
 

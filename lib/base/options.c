@@ -89,7 +89,7 @@ const char *ccp_option_text(const struct ccp_option *option, const void *values,
 	const double number =
 		option->kind == CCP_OPTION_REAL ? *(const double *)value : (double)*(const int64_t *)value;
 	snprintf(text, CCP_OPTION_TEXT_SIZE, "%.15g", number);
-	return text;
+	return number == 0 && !option->preset ? "unset" : text;
 }
 
 bool ccp_options_preset(const struct ccp_option *options, void *values, struct ccp_error *err)

@@ -127,8 +127,8 @@ bool ccp_sink_expect_frames(struct ccp_sink *sink, struct ccp_error *err)
 	if (!sink->claim)
 		return true;
 	sink->claim->is_for_frames = true;
-	return !sink->is_file || sink->claim->file_lock >= 0 || sink->target ||
-	       ccp_claim_lock(sink->claim, sink->fd, err);
+	sink->claim->shares_file = false;
+	return !sink->is_file || sink->target || ccp_claim_lock(sink->claim, sink->fd, err);
 }
 
 bool ccp_sink_reopen(struct ccp_sink *sink, off_t length, struct ccp_error *err)

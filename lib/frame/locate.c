@@ -22,7 +22,7 @@ struct ccp_frame_place ccp_frame_locate(const char *path, const struct ccp_frame
 	                      header.frame_bytes <= INT64_MAX - at;
 	     at += header.frame_bytes) {
 		place.frames++;
-		if (header.stage == like->stage && header.step == like->step && header.time == like->time) {
+		if (header.stage <= like->stage && header.step == like->step && header.time == like->time) {
 			place.begin = place.end ? place.begin : at;
 			place.end = at + header.frame_bytes;
 		}
@@ -58,18 +58,20 @@ static bool has_intact_frame(const char *from, const char *end)
 	return false;
 }
 
-bool ccp_tail_is_debris(const char *path, uint64_t offset)
+enum ccp_tail ccp_tail_of(const char *path, uint64_t offset)
 {
 	const int fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
-		return false;
+		return CCP_TAIL_FOREIGN;
 	const size_t size = (size_t)lseek(fd, 0, SEEK_END);
 	char *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
 	close(fd);
 	if (bytes == MAP_FAILED)
-		return false;
-	const bool is_debris = offset < size && (offset > 0 || starts_as_frames(bytes, size)) &&
-	                       !has_intact_frame(bytes + offset, bytes + size);
+		return CCP_TAIL_FOREIGN;
+	enum ccp_tail tail = CCP_TAIL_FOREIGN;
+	if (offset < size && starts_as_frames(bytes, size))
+		tail =
+			has_intact_frame(bytes + offset, bytes + size) ? CCP_TAIL_HAS_FRAMES : CCP_TAIL_DEBRIS;
 	munmap(bytes, size);
-	return is_debris;
+	return tail;
 }

@@ -5,12 +5,18 @@
 
 struct ccp_frame_place {
 	uint64_t frames; /* in the file, by their headers */
-	/* The bytes that span those with the stage, step and time that were sought. */
+	/* The bytes that span those with the step and time that were sought, at that stage or before.
+	 */
 	uint64_t begin, end;
 };
 
 struct ccp_frame_place ccp_frame_locate(const char *path, const struct ccp_frame *like);
 
-/* Whether all that follows `offset` is the wreck of a write, with no intact frame in it. At the
- * start of a file it must begin as a frame or with zeros, or it is something else altogether. */
-bool ccp_tail_is_debris(const char *path, uint64_t offset);
+enum ccp_tail {
+	CCP_TAIL_FOREIGN, /* the file starts neither as a frame nor with zeros, or cannot be read */
+	CCP_TAIL_DEBRIS,  /* the wreck of a write */
+	CCP_TAIL_HAS_FRAMES,
+};
+
+/* What follows `offset`, where a frame could not be read. */
+enum ccp_tail ccp_tail_of(const char *path, uint64_t offset);

@@ -8,16 +8,19 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { LARGEST_DIRECTORY = 1 << 30, EXCERPT_PIECE = 256 << 10 };
 
-static bool holds_frames(const char *path)
+static bool holds_frames(const struct ccp_claim *output)
 {
+	char path[32];
+	snprintf(path, sizeof path, "/proc/self/fd/%d", output->file_lock);
 	char magic[sizeof CCP_MAGIC] = "";
-	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	const int fd = open(output->target ? output->target : path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0)
 		return false;
 	const bool holds = read(fd, magic, sizeof magic - 1) > 0 && strcmp(magic, CCP_MAGIC) == 0;
@@ -30,8 +33,7 @@ static bool check_stream(const struct ccp_source *source, struct ccp_error *err)
 	if (isatty(source->fd))
 		return CCP_FAIL_USAGE(err, "frames do not come from a terminal: use a pipe, or -i FILE");
 	for (const struct ccp_claim *output = ccp_claims(); output; output = output->next)
-		if (ccp_source_is_stream(source) && output->target && !output->is_for_frames &&
-		    holds_frames(output->target))
+		if (ccp_source_is_stream(source) && !output->is_for_frames && holds_frames(output))
 			return CCP_FAIL_USAGE(err,
 			                      "%s holds frames, and may be what feeds this pipe: give the "
 			                      "output another name",

@@ -15,7 +15,7 @@ struct ccp_reader {
 };
 
 /* NULL or "-" is standard input. Refuses a terminal, and a pipe if a table or a picture would
- * replace a file of frames, which may be the one that feeds it. */
+ * go into a file of frames, which may be the one that feeds it. */
 bool ccp_reader_open(struct ccp_reader *reader, const char *path, struct ccp_error *err);
 
 /* Replaces `frame` with the next one. False with `err` set, or at the end of the input, which

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* A reader checks a chunk while it is still in cache. */
 enum { CHUNK_BYTES = 256 << 10, HIGHEST_LEVEL = 19, FILE_LEVEL = 1 };
@@ -28,6 +29,20 @@ bool ccp_compression_parse(const char *text, int *level, struct ccp_error *err)
 	return true;
 }
 
+/* Such a name is a slip, and may be that of the scene or the table that feeds this pipeline. */
+static bool names_another_format(const char *path)
+{
+	static const char *const endings[] = {
+		".yaml",   ".yml",  ".csv",  ".tsv",       ".json", ".obj",    ".stl", ".xyz",
+		".extxyz", ".dump", ".data", ".lammpstrj", ".gz",   ".vtkhdf", ".vtk", ".vtu",
+		".hdf5",   ".h5",   ".mtx",  ".png",       ".apng", ".gif"};
+	const char *ending = strrchr(path, '.');
+	for (size_t i = 0; ending && i < CCP_COUNT(endings); i++)
+		if (strcasecmp(ending, endings[i]) == 0)
+			return true;
+	return false;
+}
+
 bool ccp_writer_start(struct ccp_writer *writer, int level, struct ccp_error *err)
 {
 	const int automatic = writer->sink.is_file ? FILE_LEVEL : CCP_COMPRESS_NONE;
@@ -35,6 +50,11 @@ bool ccp_writer_start(struct ccp_writer *writer, int level, struct ccp_error *er
 	writer->lend = false;
 	if (writer->sink.is_terminal)
 		return CCP_FAIL_USAGE(err, "frames are binary: redirect the output, or use -o FILE");
+	if (writer->sink.target && names_another_format(writer->sink.target))
+		return CCP_FAIL_USAGE(err,
+		                      "%s has the ending of another format: frames go in a .ccp file, "
+		                      "which ccp-export and ccp-render convert",
+		                      writer->sink.name);
 	return ccp_sink_expect_frames(&writer->sink, err);
 }
 

@@ -17,7 +17,8 @@ struct ccp_writer {
 /* Takes "auto", "none" or a level. */
 bool ccp_compression_parse(const char *text, int *level, struct ccp_error *err);
 
-/* Call once `writer->sink` is open. Refuses a terminal. */
+/* Call once `writer->sink` is open. Refuses a terminal, and a file that is named as another format.
+ */
 bool ccp_writer_start(struct ccp_writer *writer, int level, struct ccp_error *err);
 
 /* Writes and commits one frame. */

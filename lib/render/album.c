@@ -56,6 +56,7 @@ bool ccp_album_open(struct ccp_album *album, struct ccp_error *err)
 	if (album->colours && album->kind == CCP_APNG)
 		return CCP_FAIL_USAGE(err, "--palette does not apply to an animated PNG");
 	if (album->kind == CCP_NUMBERED) {
+		album->old_end = ccp_sequence_end(album->path, 1);
 		album->first_name = ccp_sequence_name(album->path, 0);
 		if (!album->first_name)
 			return CCP_FAIL_MEMORY(err);
@@ -71,7 +72,8 @@ static bool add_numbered(struct ccp_album *album, const struct ccp_image *image,
 	/* The first stays open, which keeps other writers off the whole sequence. */
 	if (album->pictures++ == 0)
 		return ccp_png_write(image, (int)album->colours, &album->sink, err) &&
-		       ccp_sink_commit(&album->sink, err) && ccp_sequence_clear(album->path, 1, false, err);
+		       ccp_sink_commit(&album->sink, err) &&
+		       ccp_sequence_clear(album->path, 1, album->old_end, false, err);
 	struct ccp_sink sink;
 	char *path = ccp_sequence_name(album->path, album->pictures - 1);
 	if (!path)
@@ -103,7 +105,9 @@ bool ccp_album_close(struct ccp_album *album, struct ccp_error *err)
 {
 	ccp_movie_end(&album->movie, err);
 	if (album->pictures && err->status == CCP_OK)
-		ccp_sequence_clear(album->path, album->pictures, true, err);
+		album->has_strangers =
+			ccp_sequence_clear(album->path, album->pictures, album->old_end, true, err) &&
+			ccp_sequence_end(album->path, album->pictures) > album->pictures;
 	const bool ok = ccp_sink_close(&album->sink, err);
 	free(album->first_name);
 	return ok;

@@ -18,7 +18,8 @@ struct ccp_album {
 	struct ccp_sink sink; /* of numbered files, the first's */
 	char *first_name;
 	struct ccp_movie movie;
-	uint64_t pictures;
+	uint64_t pictures, old_end; /* the second, of the numbered files that were there */
+	bool has_strangers;         /* once closed: files that it did not make follow its own */
 };
 
 extern const struct ccp_option ccp_album_options[];

@@ -3,7 +3,6 @@
 #include "render/encode.h"
 
 #include <errno.h>
-#include <glob.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,50 +39,30 @@ char *ccp_sequence_name(const char *pattern, uint64_t number)
 	           : name;
 }
 
-/* For glob(3), to be freed. */
-static char *wildcard_of(const char *pattern)
+uint64_t ccp_sequence_end(const char *pattern, uint64_t first)
 {
-	char *wildcard = malloc(2 * strlen(pattern) + 1);
-	char *to = wildcard;
-	for (const char *from = pattern; to && *from; from++) {
-		if (strchr("*?[\\", *from))
-			*to++ = '\\';
-		*to++ = *from == '%' ? '*' : *from;
-		from = *from == '%' ? parts_of(pattern).letter : from;
+	for (;; first++) {
+		char *path = ccp_sequence_name(pattern, first);
+		const bool exists = path && access(path, F_OK) == 0;
+		free(path);
+		if (!exists)
+			return first;
 	}
-	if (to)
-		*to = '\0';
-	return wildcard;
 }
 
-static bool is_member(const char *pattern, const char *path, uint64_t first)
+bool ccp_sequence_clear(const char *pattern, uint64_t first, uint64_t end, bool links_too,
+                        struct ccp_error *err)
 {
-	const char *digits = path + parts_of(pattern).before;
-	const int count = (int)(strlen(digits) - strlen(parts_of(pattern).letter + 1));
-	char text[32];
-	snprintf(text, sizeof text, "%.*s", count, digits);
-	const uint64_t number = strtoull(text, NULL, 10);
-	char *name = ccp_sequence_name(pattern, number);
-	const bool is_named_so = name && strcmp(name, path) == 0;
-	free(name);
-	return is_named_so && number >= first;
-}
-
-bool ccp_sequence_clear(const char *pattern, uint64_t first, bool links_too, struct ccp_error *err)
-{
-	glob_t found = {0};
-	char *wildcard = wildcard_of(pattern);
-	bool ok =
-		(wildcard && glob(wildcard, GLOB_NOSORT | GLOB_PERIOD, NULL, &found) != GLOB_NOSPACE) ||
-		CCP_FAIL_MEMORY(err);
-	for (size_t i = 0; ok && i < found.gl_pathc; i++) {
-		const char *path = found.gl_pathv[i];
+	for (; first < end && err->status == CCP_OK; first++) {
 		struct stat status;
-		if (is_member(pattern, path, first) && (links_too ? stat : lstat)(path, &status) == 0 &&
-		    S_ISREG(status.st_mode) && ccp_png_is_ours(path) && unlink(path) != 0)
-			ok = CCP_FAIL(err, "cannot remove the old picture %s: %s", path, strerror(errno));
+		char *path = ccp_sequence_name(pattern, first);
+		if (!path)
+			return CCP_FAIL_MEMORY(err);
+		if ((links_too ? stat : lstat)(path, &status) == 0 && S_ISREG(status.st_mode) &&
+		    ccp_png_is_ours(path) && unlink(path) != 0)
+			ccp_error_set(err, CCP_FAILED, "cannot remove the old picture %s: %s", path,
+			              strerror(errno));
+		free(path);
 	}
-	globfree(&found);
-	free(wildcard);
-	return ok;
+	return err->status == CCP_OK;
 }

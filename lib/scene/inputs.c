@@ -5,8 +5,10 @@
 #include "formats/unit.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The keys of `params` and `types` are the user's own words. */
 static bool find_files(const char *key, const struct ccp_yaml *node, struct ccp_names *files,
@@ -26,6 +28,38 @@ static bool find_files(const char *key, const struct ccp_yaml *node, struct ccp_
 bool ccp_scene_files(const struct ccp_yaml *root, struct ccp_names *files, struct ccp_error *err)
 {
 	return find_files("", root, files, err);
+}
+
+/* A scene that arrives through a descriptor has no folder of its own. */
+char *ccp_scene_directory(const char *scene)
+{
+	const char *slash = strrchr(scene, '/');
+	if (!slash || strcmp(scene, "/dev/stdin") == 0 || strstr(scene, "/dev/fd/") == scene ||
+	    strstr(scene, "/proc/self/fd/") == scene)
+		return strdup("./");
+	return strndup(scene, (size_t)(slash + 1 - scene));
+}
+
+static bool claim_file(const char *directory, const char *name, struct ccp_error *err)
+{
+	char *path = NULL;
+	if (asprintf(&path, "%s%s", name[0] == '/' ? "" : directory, name) < 0)
+		return CCP_FAIL_MEMORY(err);
+	const bool ok = access(path, R_OK) != 0 || ccp_claim_input(path, err);
+	free(path);
+	return ok;
+}
+
+bool ccp_scene_claim_files(const char *scene, const struct ccp_yaml *root, struct ccp_error *err)
+{
+	struct ccp_names files = {0};
+	char *directory = ccp_scene_directory(scene);
+	bool ok = (directory || CCP_FAIL_MEMORY(err)) && ccp_scene_files(root, &files, err);
+	for (size_t i = 0; ok && i < files.count; i++)
+		ok = claim_file(directory, files.texts[i], err);
+	ccp_names_free(&files);
+	free(directory);
+	return ok;
 }
 
 /* The YAML parser drops comments. A param's value is arithmetic, and so holds no #. */
@@ -94,6 +128,7 @@ bool ccp_scene_list_inputs(struct ccp_sink *sink, const struct ccp_scene_source 
 	char *text = ccp_scene_text(source->name, source->encoding, err);
 	const bool listed = (text || CCP_FAIL_MEMORY(err)) &&
 	                    ccp_document_parse(&document, source->name, text, err) &&
+	                    ccp_scene_claim_files(source->name, document.root, err) &&
 	                    list(&(struct ccp_row){sink, err}, text, document.root);
 	ccp_document_free(&document);
 	free(text);

@@ -78,16 +78,6 @@ static bool read_scene(struct ccp_reading *r, const struct ccp_yaml *root, char 
 	       ccp_check_finite(r->frame, r->err);
 }
 
-/* A scene that arrives through a descriptor has no folder of its own. */
-static char *directory_of(const char *scene)
-{
-	const char *slash = strrchr(scene, '/');
-	if (!slash || strcmp(scene, "/dev/stdin") == 0 || strstr(scene, "/dev/fd/") == scene ||
-	    strstr(scene, "/proc/self/fd/") == scene)
-		return strdup("./");
-	return strndup(scene, (size_t)(slash + 1 - scene));
-}
-
 char *ccp_scene_text(const char *scene, const char *encoding, struct ccp_error *err)
 {
 	const char *builtin = ccp_builtin_text(scene);
@@ -118,7 +108,7 @@ static bool read_text(struct ccp_frame *frame, const struct ccp_frame *base,
                       struct ccp_names *warnings, struct ccp_error *err)
 {
 	const char *scene = source->name;
-	char *directory = directory_of(scene);
+	char *directory = ccp_scene_directory(scene);
 	struct ccp_document document = {0};
 	struct ccp_reading r = {.file = strcmp(scene, "-") == 0 ? "standard input" : scene,
 	                        .directory = directory,
@@ -130,7 +120,8 @@ static bool read_text(struct ccp_frame *frame, const struct ccp_frame *base,
 	const bool loaded = (directory || CCP_FAIL_MEMORY(err)) &&
 	                    ccp_document_parse(&document, r.file, source->text, err) &&
 	                    replace_files(&r, document.root, &source->files) &&
-	                    read_scene(&r, document.root, source->overrides, source->override_count);
+	                    read_scene(&r, document.root, source->overrides, source->override_count) &&
+	                    ccp_scene_claim_files(scene, document.root, err);
 	if (loaded && peers) {
 		ccp_table_drop_rows(&frame->tables[CCP_BODIES], r.is_anothers);
 		free(ccp_release(frame, CCP_JOINT_ENDS));

@@ -34,15 +34,16 @@ struct run {
 	struct ccp_resumption resumption;
 	struct ccp_checkpoint checkpoint;
 	struct ccp_frame frame;
-	double start;                 /* the input's time */
-	int64_t taken;                /* steps since the input */
-	int64_t good_step;            /* the last that did not fail */
-	int64_t unwritten;            /* good steps since the last frame in the output */
-	const struct stop *stop;      /* the signal that ends the run, once the crew has heard of it */
-	bool is_file, is_in_place;    /* the output, as all the crew know it */
-	bool is_stage;                /* of ccp-loop */
-	bool has_written, is_fetched; /* any frame; the latest */
+	double start;                  /* the input's time */
+	int64_t taken;                 /* steps since the input */
+	int64_t good_step;             /* the last that did not fail */
+	int64_t unwritten;             /* good steps since the last frame in the output */
+	const struct stop *stop;       /* the signal that ends the run, once the crew has heard of it */
+	bool is_recorded, is_in_place; /* the output, as all the crew know it */
+	bool is_stage;                 /* of ccp-loop */
+	bool has_written, is_fetched;  /* any frame; the latest */
 	bool engine_is_open;
+	struct ccp_error loss;            /* why the last good step could not be kept */
 	struct ccp_error unrested, unfed; /* shortfalls */
 };
 
@@ -121,15 +122,17 @@ static bool check_time_left(const struct run *run, struct ccp_error *err)
 static bool take_input(struct run *run, struct ccp_error *err)
 {
 	const struct ccp_engine *engine = run->engine;
+	const struct ccp_sink *sink = &run->writer.sink;
 	if (!may_start(run, err) ||
 	    !(engine->make_input ? engine->make_input(&run->frame, engine->context, err)
 	                         : read_input(run, err)) ||
 	    !check_time_left(run, err))
 		return false;
 	run->start = run->frame.time;
-	run->is_in_place = ccp_crew_any(run->crew, run->writer.sink.replace_at_close);
-	run->is_file = ccp_crew_any(run->crew, run->writer.sink.is_file);
-	return !run->is_file || ccp_origin_of(&run->origin, engine, run->crew, &run->frame, err);
+	run->is_in_place = ccp_crew_any(run->crew, sink->replace_at_close);
+	/* A file that is appended to keeps the record of its first run. */
+	run->is_recorded = ccp_crew_any(run->crew, sink->is_file && sink->committed <= 0);
+	return !run->is_recorded || ccp_origin_of(&run->origin, engine, run->crew, &run->frame, err);
 }
 
 static bool resume(struct run *run, struct ccp_error *err)
@@ -158,6 +161,12 @@ static bool fetch(struct run *run, struct ccp_error *err)
 	return run->is_fetched;
 }
 
+static void record_origin(const struct run *run, int64_t length)
+{
+	if (run->crew->leads)
+		ccp_origin_store(&run->origin, run->resumption.first, length, &run->writer.sink);
+}
+
 static bool write_frame(struct run *run, bool is_last, struct ccp_error *err)
 {
 	const struct ccp_crew *crew = run->crew;
@@ -166,18 +175,17 @@ static bool write_frame(struct run *run, bool is_last, struct ccp_error *err)
 	if (!fetch(run, err))
 		return false;
 	run->unwritten = 0;
-	run->has_written = true;
 	if (is_last)
 		ccp_sink_hasten_sync(&run->writer.sink);
 	/* The old tail is cut off only when there is a frame to take its place. */
 	if ((is_first && appends && !leader_does(cut_output, run, err)) ||
 	    !crew->write(crew->context, &run->writer, &run->frame, err))
 		return false;
-	if (is_first && run->is_file) {
-		const uint64_t first =
-			appends ? run->resumption.first : ccp_crew_fingerprint(crew, &run->frame);
-		if (crew->leads)
-			ccp_origin_store(&run->origin, first, &run->writer.sink);
+	run->has_written = true;
+	if (is_first && run->is_recorded) {
+		if (!appends)
+			run->resumption.first = ccp_crew_fingerprint(crew, &run->frame);
+		record_origin(run, INT64_MAX);
 	}
 	return true;
 }
@@ -234,11 +242,12 @@ static bool recover_good_step(struct run *run, struct ccp_error *err)
 	if (!engine->fetch)
 		return ccp_checkpoint_recover(&run->checkpoint, engine, run->crew, &run->frame,
 		                              run->good_step, err);
-	if (engine->fetch(&run->frame, engine->context, &(struct ccp_error){0}) &&
-	    run->frame.step == run->good_step)
+	if (engine->fetch(&run->frame, engine->context, err) && run->frame.step == run->good_step)
 		return true;
-	return run->unwritten > 1 && engine->undo(engine->context) &&
-	       engine->fetch(&run->frame, engine->context, err);
+	if (run->unwritten > 1 && !engine->undo(engine->context))
+		return false;
+	*err = (struct ccp_error){0};
+	return run->unwritten > 1 && engine->fetch(&run->frame, engine->context, err);
 }
 
 /* An input that the output would replace is worth more than a run that has failed. */
@@ -257,11 +266,9 @@ static void keep_good_step(struct run *run, struct ccp_error *err)
 	run->is_fetched = recover_good_step(run, err);
 	if (run->is_fetched)
 		write_frame(run, true, err);
-	if (err->status == CCP_OK) {
+	if (!is_excused) {
+		run->loss = *err;
 		*err = cause;
-	} else if (!is_excused) {
-		ccp_error_prefix(err, "%s; step %" PRId64 " is lost too", cause.message, run->good_step);
-		err->status = cause.status;
 	}
 }
 
@@ -389,10 +396,21 @@ static void serve(struct run *run, struct ccp_error *err)
 /* A file that is the input too is replaced only if nobody has failed. */
 static bool finish_output(struct run *run, struct ccp_error *err)
 {
+	if (run->is_recorded && run->has_written)
+		record_origin(run, run->writer.sink.committed);
 	ccp_sink_hasten_sync(&run->writer.sink);
 	if (!run->crew->agree(run->crew->context, &(struct ccp_error){0}, err))
 		return close_output(run, err);
 	return leader_does(close_output, run, err);
+}
+
+/* A stage of a pipeline may have given the cause itself. */
+static void report_loss(struct run *run, struct ccp_error *err)
+{
+	ccp_error_prefix(&run->loss, "%s%sstep %" PRId64 " is lost too", err->message,
+	                 *err->message ? "; " : "", run->good_step);
+	run->loss.status = err->status;
+	*err = run->loss;
 }
 
 static void report_stop(const struct run *run, struct ccp_error *err)
@@ -415,6 +433,8 @@ bool ccp_drive(const struct ccp_engine *engine, const struct ccp_schedule *sched
 		return false;
 	serve(&run, err);
 	finish_output(&run, err);
+	if (run.loss.status != CCP_OK)
+		report_loss(&run, err);
 	if (is_stopped(&run))
 		report_stop(&run, err);
 	ccp_checkpoint_free(&run.checkpoint);

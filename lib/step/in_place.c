@@ -8,6 +8,17 @@ void ccp_in_place_allow(struct ccp_sink *sink, const char *path)
 		sink->claim->may_be_input = sink->replace_at_close = true;
 }
 
+/* Of the clock and the bodies' positions, which the stages before ccp-integrate leave alone, as
+ * most edits do. */
+static uint64_t fingerprint_places(const struct ccp_crew *crew, const struct ccp_frame *frame)
+{
+	struct ccp_column position = *ccp_field_column(frame, CCP_BODY_POSITION);
+	struct ccp_frame places = {.step = frame->step, .time = frame->time};
+	places.tables[CCP_BODIES] =
+		(struct ccp_table){.rows = ccp_rows(frame, CCP_BODIES), .count = 1, .columns = &position};
+	return ccp_crew_fingerprint(crew, &places);
+}
+
 /* One that cannot be read is not the frame that was read. */
 static bool holds(const struct ccp_crew *crew, const char *path, struct ccp_frame_place place,
                   const struct ccp_frame *frame)
@@ -17,12 +28,12 @@ static bool holds(const struct ccp_crew *crew, const char *path, struct ccp_fram
 	struct ccp_error ignored = {0};
 	if (!crew->open_reader(crew->context, &reader, path, &ignored))
 		return false;
-	const uint64_t sought = ccp_crew_fingerprint(crew, frame);
+	const uint64_t sought = fingerprint_places(crew, frame);
 	bool is_found = false;
 	ccp_source_seek(&reader.source, place.begin, &ignored);
 	while (!is_found && reader.source.offset < place.end &&
 	       !ccp_crew_any(crew, !ccp_read(&reader, &stored, &ignored)))
-		is_found = ccp_crew_fingerprint(crew, &stored) == sought;
+		is_found = fingerprint_places(crew, &stored) == sought;
 	ccp_frame_free(&stored);
 	ccp_source_close(&reader.source);
 	return is_found;

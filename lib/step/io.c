@@ -5,9 +5,11 @@
 #include "base/threads.h"
 #include "step/inputs.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define AT(member) offsetof(struct ccp_io, member)
 
@@ -47,11 +49,21 @@ const struct ccp_option ccp_timing_options[] = {
 	{0},
 };
 
+/* Otherwise a file would take a closed stream's number, and get its messages. Opened the wrong way
+ * round, these fail as the closed one would. */
+static void fill_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 bool ccp_tool_start(struct ccp_command *command, const struct ccp_io *io, int argc, char **argv,
                     struct ccp_error *err)
 {
 	if (!ccp_command_parse(command, argc, argv, err))
 		return false;
+	fill_closed_streams();
 	ccp_threads_use((int)io->threads);
 	ccp_memory_keep_freed();
 	/* A file size limit then fails the write, and the torn frame is cut off. */

@@ -72,9 +72,11 @@ static char *path_beside(const struct ccp_sink *sink)
 	return asprintf(&path, "%s/.%s.origin", sink->folder, leaf) < 0 ? NULL : path;
 }
 
-void ccp_origin_store(const struct ccp_origin *origin, uint64_t first, const struct ccp_sink *sink)
+void ccp_origin_store(const struct ccp_origin *origin, uint64_t first, int64_t length,
+                      const struct ccp_sink *sink)
 {
-	const struct ccp_origin record = with_first(origin, first);
+	struct ccp_origin record = with_first(origin, first);
+	add_line(&record, "length=%" PRId64 "\n", length);
 	const size_t size = strlen(record.text);
 	if (fsetxattr(sink->fd, attribute, record.text, size, 0) == 0 || errno != ENOTSUP ||
 	    !sink->target || sink->replace_at_close)
@@ -108,8 +110,8 @@ static int line_length(const char *text)
 	return (int)strcspn(text, "\n");
 }
 
-static enum ccp_origin_match tell_apart(const char *name, const char *line, const char *own,
-                                        const char *stored, struct ccp_error *err)
+static void tell_apart(const char *name, const char *line, const char *own, const char *stored,
+                       struct ccp_error *err)
 {
 	const int key = (int)(own - line) - 1;
 	if (line[0] == '-')
@@ -117,24 +119,24 @@ static enum ccp_origin_match tell_apart(const char *name, const char *line, cons
 		              line_length(stored), stored, line_length(own), own);
 	else
 		ccp_error_set(err, CCP_FAILED, "%s was made from another %.*s", name, key, line);
-	return CCP_OTHER_ORIGIN;
 }
 
-enum ccp_origin_match ccp_origin_compare(const struct ccp_origin *origin, uint64_t first,
-                                         const struct ccp_sink *sink, struct ccp_error *err)
+struct ccp_voucher ccp_origin_vouch(const struct ccp_origin *origin, uint64_t first,
+                                    const struct ccp_sink *sink, struct ccp_error *err)
 {
 	const struct ccp_origin stored = load(sink);
 	const struct ccp_origin own = with_first(origin, first);
-	if (strncmp(stored.text, own.text, (size_t)line_length(own.text) + 1) != 0)
-		return CCP_UNKNOWN_ORIGIN;
-	enum ccp_origin_match result = CCP_SAME_ORIGIN;
+	const char *length = strstr(stored.text, "\nlength=");
+	if (!length || strncmp(stored.text, own.text, (size_t)line_length(own.text) + 1) != 0)
+		return (struct ccp_voucher){0};
+	struct ccp_voucher voucher = {strtoull(strchr(length, '=') + 1, NULL, 10), true};
 	for (const char *line = strchr(own.text, '\n'); line[1]; line = strchr(line + 1, '\n')) {
 		const size_t key = strcspn(line, "=") + 1;
 		const char *match = memmem(stored.text, strlen(stored.text), line, key);
 		if (!match)
-			result = CCP_UNKNOWN_ORIGIN;
+			voucher.is_same = false;
 		else if (strncmp(match + key, line + key, (size_t)line_length(line + key) + 1) != 0)
-			return tell_apart(sink->name, line + 1, line + key, match + key, err);
+			tell_apart(sink->name, line + 1, line + key, match + key, err);
 	}
-	return result;
+	return voucher;
 }

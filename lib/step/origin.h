@@ -11,20 +11,24 @@ struct ccp_origin {
 	char text[2048];
 };
 
-enum ccp_origin_match {
-	CCP_SAME_ORIGIN,
-	CCP_OTHER_ORIGIN,   /* `err` says in what */
-	CCP_UNKNOWN_ORIGIN, /* there is no record, or it is another driver's or pipeline's */
-};
-
 /* Of a run of the engine from `input`. The crew calls it together. */
 bool ccp_origin_of(struct ccp_origin *origin, const struct ccp_engine *engine,
                    const struct ccp_crew *crew, const struct ccp_frame *input,
                    struct ccp_error *err);
 
-/* `first` is the fingerprint of the file's first frame. It ties the record to the content, since an
- * attribute outlasts `> FILE`. A record that cannot be stored only makes resuming slower. */
-void ccp_origin_store(const struct ccp_origin *origin, uint64_t first, const struct ccp_sink *sink);
+/* `first` is the fingerprint of the file's first frame, and `length` that of the run's frames. They
+ * tie the record to the content, since an attribute outlasts `> FILE` and `>> FILE`. A record that
+ * cannot be stored only makes resuming slower. */
+void ccp_origin_store(const struct ccp_origin *origin, uint64_t first, int64_t length,
+                      const struct ccp_sink *sink);
 
-enum ccp_origin_match ccp_origin_compare(const struct ccp_origin *origin, uint64_t first,
-                                         const struct ccp_sink *sink, struct ccp_error *err);
+/* What a file's record tells of a run that would carry it on. Of one type, for a crew to add up. */
+struct ccp_voucher {
+	uint64_t length; /* of the frames of the run that it records; 0 if there is no record */
+	uint64_t
+		is_same; /* 0 if that was of another driver or pipeline, which may yet do the same work */
+};
+
+/* Sets `err` if the record tells of another input or other options. */
+struct ccp_voucher ccp_origin_vouch(const struct ccp_origin *origin, uint64_t first,
+                                    const struct ccp_sink *sink, struct ccp_error *err);

@@ -13,7 +13,9 @@ struct scan {
 	struct ccp_reader reader;
 	struct ccp_frame last;
 	int64_t input_step, first_step, previous_step;
-	uint64_t before_last, last_start, last_end; /* offsets of whole frames */
+	uint64_t whole; /* frames */
+	struct ccp_voucher voucher;
+	uint64_t replay_from, last_start, last_end; /* offsets of whole frames */
 	bool off_schedule; /* the previous frame was, which only the last may be */
 };
 
@@ -50,20 +52,32 @@ static bool check_place(const struct scan *scan, const struct ccp_frame *frame,
 	return true;
 }
 
+static bool check_record(struct scan *scan, const struct ccp_frame *first, struct ccp_error *err)
+{
+	const struct ccp_crew *crew = scan->crew;
+	const struct ccp_resume_request *request = scan->request;
+	struct ccp_error own = {0};
+	scan->first_step = first->step;
+	scan->result->first = ccp_crew_fingerprint(crew, first);
+	if (crew->leads)
+		scan->voucher = ccp_origin_vouch(request->origin, scan->result->first, request->sink, &own);
+	crew->add(crew->context, (uint64_t *)&scan->voucher, sizeof scan->voucher / sizeof(uint64_t));
+	return crew->agree(crew->context, &own, err);
+}
+
 static bool take_frame(struct scan *scan, struct ccp_frame *frame, struct ccp_error *err)
 {
 	struct ccp_resumption *result = scan->result;
 	if (!check_place(scan, frame, err))
 		return false;
-	if (scan->reader.frames == 1) {
-		result->first = ccp_crew_fingerprint(scan->crew, frame);
-		scan->first_step = frame->step;
-	}
+	if (scan->whole++ == 0 && !check_record(scan, frame, err))
+		return false;
 	result->finished = ccp_schedule_ends(scan->schedule, frame->step - scan->input_step, frame,
 	                                     ccp_engine_device(scan->request->engine));
 	scan->previous_step = frame->step;
 	scan->off_schedule = !result->finished && !ccp_schedule_writes(scan->schedule, frame->step);
-	scan->before_last = scan->last_start;
+	if (scan->last_end <= scan->voucher.length || !scan->voucher.length)
+		scan->replay_from = scan->last_start;
 	scan->last_start = scan->last_end;
 	scan->last_end = scan->reader.source.offset;
 	if (!scan->off_schedule)
@@ -82,15 +96,15 @@ static bool excuse_tail(struct scan *scan, struct ccp_error *fault)
 	const char *path = scan->request->path;
 	if (!ccp_crew_any(crew, scan->reader.truncated || scan->reader.damaged))
 		return false;
-	scan->result->torn =
-		ccp_crew_any(crew, crew->leads && ccp_tail_is_debris(path, scan->last_end));
-	if (!scan->result->torn && fault->status != CCP_OK && scan->last_end > 0) {
-		const struct ccp_error cause = *fault;
+	uint64_t tail = crew->leads ? ccp_tail_of(path, scan->last_end) : 0;
+	crew->add(crew->context, &tail, 1);
+	scan->result->torn = tail == CCP_TAIL_DEBRIS;
+	if (tail == CCP_TAIL_HAS_FRAMES) {
 		*fault = (struct ccp_error){0};
 		ccp_error_set(fault, CCP_FAILED,
-		              "%s, and whole frames follow; to give them up, truncate the file to %" PRIu64
-		              " bytes",
-		              cause.message, scan->last_end);
+		              "%s, frame %" PRIu64 ": damaged, and whole frames follow; to give them up, "
+		              "truncate the file to %" PRIu64 " bytes",
+		              path, scan->whole + 1, scan->last_end);
 	}
 	return scan->result->torn;
 }
@@ -122,41 +136,30 @@ static bool leads_to(const struct scan *scan, struct ccp_frame *frame, int64_t s
 	                 scan->request->path, step));
 }
 
-static bool read_before_last(const struct scan *scan, struct ccp_frame *frame,
-                             struct ccp_error *err)
+static bool read_again(const struct scan *scan, struct ccp_frame *frame, struct ccp_error *err)
 {
 	const struct ccp_crew *crew = scan->crew;
 	struct ccp_reader reader;
 	if (!crew->open_reader(crew->context, &reader, scan->request->path, err))
 		return false;
-	const bool ok = ccp_source_seek(&reader.source, scan->before_last, err) &&
+	const bool ok = ccp_source_seek(&reader.source, scan->replay_from, err) &&
 	                ccp_crew_read(crew, &reader, frame, err);
 	ccp_source_close(&reader.source);
 	return ok;
 }
 
-/* The steps to the first frame test the input. Those to the last test options that only matter
- * later, as friction does once the bodies have landed. */
-static bool replay_ends(const struct scan *scan, struct ccp_frame *input, struct ccp_error *err)
+/* Replays what the record does not vouch for, and spoils the input. Without one, the steps to the
+ * first frame test the input, and those to the last test options that only matter later, as
+ * friction does once the bodies have landed. */
+static bool check_by_replay(const struct scan *scan, struct ccp_frame *input, struct ccp_error *err)
 {
-	return leads_to(scan, input, scan->first_step, scan->result->first, err) &&
-	       (scan->last_start == 0 ||
-	        (read_before_last(scan, input, err) &&
-	         leads_to(scan, input, scan->last.step, ccp_crew_fingerprint(scan->crew, &scan->last),
-	                  err)));
-}
-
-/* Spoils the input. */
-static bool check_origin(const struct scan *scan, struct ccp_frame *input, struct ccp_error *err)
-{
-	const struct ccp_crew *crew = scan->crew;
-	const struct ccp_resume_request *request = scan->request;
-	struct ccp_error own = {0};
-	const bool is_unknown =
-		crew->leads && ccp_origin_compare(request->origin, scan->result->first, request->sink,
-	                                      &own) == CCP_UNKNOWN_ORIGIN;
-	return crew->agree(crew->context, &own, err) &&
-	       (!ccp_crew_any(crew, is_unknown) || replay_ends(scan, input, err));
+	if (!scan->voucher.is_same &&
+	    !leads_to(scan, input, scan->first_step, scan->result->first, err))
+		return false;
+	return (scan->voucher.is_same && scan->last_end <= scan->voucher.length) || scan->whole == 1 ||
+	       (read_again(scan, input, err) &&
+	        leads_to(scan, input, scan->last.step, ccp_crew_fingerprint(scan->crew, &scan->last),
+	                 err));
 }
 
 bool ccp_resume(struct ccp_resumption *resumption, const struct ccp_resume_request *request,
@@ -175,7 +178,7 @@ bool ccp_resume(struct ccp_resumption *resumption, const struct ccp_resume_reque
 	                    crew,
 	                    .input_step = frame->step,
 	                    .previous_step = frame->step};
-	if (read_output(&scan, err) && scan.last_end > 0 && check_origin(&scan, frame, err)) {
+	if (read_output(&scan, err) && scan.last_end > 0 && check_by_replay(&scan, frame, err)) {
 		ccp_frame_free(frame);
 		*frame = scan.last;
 	} else {

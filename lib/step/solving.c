@@ -35,8 +35,9 @@ static off_t rows_before(FILE *file, int64_t step)
 	char *line = NULL;
 	size_t capacity = 0;
 	off_t kept = 0;
-	for (ssize_t size = 0; (size = getline(&line, &capacity, file)) > 0 && line[size - 1] == '\n' &&
-	                       (kept ? strtoll(line, NULL, 10) < step : strstr(line, "step,") == line);)
+	for (ssize_t size = 0;
+	     (size = getline(&line, &capacity, file)) > 0 && line[size - 1] == '\n' &&
+	     (kept ? strtoll(line, NULL, 10) < step : strstr(line, "step,iteration,") == line);)
 		kept += size;
 	free(line);
 	return kept;
