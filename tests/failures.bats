@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A run that fails keeps its last good step, and one that falls short says so.
+# shellcheck disable=SC2154 # bats sets stderr_lines
 
 load helpers
 load runs

@@ -233,6 +233,7 @@ save("fast.ccp", frame)'
 @test "a run is not replaced by its continuation, even if mpirun hides it behind a pipe" {
 	bed | ccp-run -n 4 --every 2 | tee before.ccp > run.ccp
 	stops 2 "earlier frames would be lost" 2 -n 1 -i run.ccp -o run.ccp
+	# shellcheck disable=SC2094 # that is the mistake
 	run -2 ranks 2 ccp-mpi -n 1 -o run.ccp < run.ccp
 	ln bed.yaml scene
 	stops 2 "scene is an input" 2 -n 1 --scene bed.yaml -o scene
@@ -259,7 +260,7 @@ save("fast.ccp", frame)'
 	for launcher in 'PMI_RANK=0 PMI_SIZE=4' 'SLURM_PROCID=3 SLURM_STEP_NUM_TASKS=4' MV2_COMM_WORLD_SIZE=4; do
 		# shellcheck disable=SC2086 # several words
 		refused 1 "started 4 processes, but each runs alone" env $launcher \
-			ASAN_OPTIONS="${ASAN_OPTIONS-}:detect_leaks=0" ccp-mpi -n 1 -i first.ccp -o out.ccp
+			LSAN_OPTIONS=detect_leaks=0 ccp-mpi -n 1 -i first.ccp -o out.ccp
 		[[ ! -e out.ccp ]]
 	done
 	SLURM_STEP_NUM_TASKS=4 ranks 1 ccp-mpi -n 1 -i first.ccp -o out.ccp

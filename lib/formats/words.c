@@ -59,7 +59,8 @@ bool ccp_listing_of(struct ccp_listing *list, const struct ccp_frame *frame, str
 			continue;
 		const vec3 half = ccp_body_half_extents(&list->view, i, &list->extents);
 		list->has_shapes = true;
-		list->has_volumes |= ccp_printed_alike(fmin(half.x, fmin(half.y, half.z)), list->view.bodies.radius[i]);
+		list->has_volumes |=
+			ccp_printed_alike(fmin(half.x, fmin(half.y, half.z)), list->view.bodies.radius[i]);
 	}
 	return list->keys && list->user;
 }
