@@ -279,3 +279,10 @@ for name in first: same(second[name], first[name])'
 		    expect(text, **{name: BODIES[name] for name in BODIES if name != "type"}, user_density=[1.5, 2.5])
 	END
 }
+
+@test "a row of units over the header counts too, but a title that names a unit does not" {
+	printf 'Trial 4\n;mm;mm;mm;cm\n\nname;x;y;z;radius\na;10;20;30;0.5\n' | ccp-import | ccp-export > over.csv
+	printf 'Bed in mm;;;\nname;x;y;z;radius\na;0.01;0.02;0.03;0.005\n' | ccp-import | ccp-export > title.csv
+	cmp over.csv title.csv
+	[[ $(column radius < over.csv) == 0.005 ]]
+}

@@ -63,10 +63,21 @@ static bool gives_yade_columns(char *line)
 	       memmem(line, strcspn(line, "\r\n"), "_y_z", strlen("_y_z"));
 }
 
+static bool find_header(struct ccp_body_reader *r)
+{
+	char *line = r->csv.next;
+	if (!ccp_body_header_find(&r->csv))
+		return false;
+	for (; ccp_line_after(line) <= r->csv.next && *line; line = ccp_line_after(line))
+		if (!strchr("\r\n", *line))
+			r->above_header = line;
+	return true;
+}
+
 bool ccp_body_csv_find(struct ccp_body_reader *r)
 {
 	if (!ccp_body_find_line(&r->csv, gives_yade_columns))
-		return ccp_body_header_find(&r->csv) || find_bare_rows(r);
+		return find_header(r) || find_bare_rows(r);
 	/* YADE names further attributes on a line of their own, if at all. */
 	const char *names = r->csv.next + strspn(r->csv.next, " \t") + strlen(YADE_FORMAT);
 	const bool has_more = strncasecmp(names, "x_y_z_r_attrs", strlen("x_y_z_r_attrs")) == 0;
@@ -109,6 +120,38 @@ static bool add_named_columns(struct ccp_body_reader *r, struct ccp_error *err)
 	return true;
 }
 
+static bool read_units(struct ccp_body_reader *r, const struct ccp_csv *csv, struct ccp_error *err)
+{
+	const size_t count = csv->count - !csv->cells[csv->count - 1][0];
+	if (csv->separator == ' ' && count != r->table.width)
+		return CCP_FAIL(err,
+		                "the row has %zu units but the header has %zu columns: write - for none",
+		                count, r->table.width);
+	for (size_t at = 0; at < r->table.width && at < count; at++) {
+		const char *unit = ccp_csv_text(csv->cells[at]);
+		if (strcmp(unit, "-") != 0 && !ccp_body_header_set_unit(&r->table.columns[at], unit, err))
+			return false;
+	}
+	return true;
+}
+
+/* A title may hold a unit too, but not one of length over each coordinate. */
+static bool read_units_above(struct ccp_body_reader *r, struct ccp_error *err)
+{
+	struct ccp_csv row;
+	char *copy = ccp_csv_peek(&row, r->above_header, r->csv.separator);
+	bool is_units = ccp_csv_holds_units(&row);
+	for (size_t axis = 0; is_units && axis < 3; axis++) {
+		const size_t at = r->table.place[CCP_CSV_X + axis] - 1;
+		struct ccp_unit unit;
+		is_units = at < row.count && ccp_unit_read(row.cells[at], &unit) && unit.length == 1;
+	}
+	const bool ok = !is_units || read_units(r, &row, err);
+	free(row.cells);
+	free(copy);
+	return ok;
+}
+
 static bool read_header(struct ccp_body_reader *r, struct ccp_error *err)
 {
 	const struct ccp_body_table *table = &r->table;
@@ -116,8 +159,9 @@ static bool read_header(struct ccp_body_reader *r, struct ccp_error *err)
 	r->header_line = r->csv.line;
 	if (!added || !ccp_body_header_finish(&r->table, CCP_IN_CSV, err))
 		return false;
-	return (table->place[CCP_CSV_X] && table->place[CCP_CSV_Y] && table->place[CCP_CSV_Z]) ||
-	       CCP_FAIL(err, "the header does not name the columns x, y and z");
+	if (!table->place[CCP_CSV_X] || !table->place[CCP_CSV_Y] || !table->place[CCP_CSV_Z])
+		return CCP_FAIL(err, "the header does not name the columns x, y and z");
+	return !r->above_header || read_units_above(r, err);
 }
 
 /* A whole row may also start with the name "#3", or with a spreadsheet's error such as #N/A. */
@@ -130,22 +174,6 @@ static bool is_comment(const struct ccp_body_reader *r)
 		return true;
 	return r->csv.count < r->table.width ||
 	       (r->table.columns[0].meaning < CCP_CSV_ID && strchr(" +-.0123456789", first[1]));
-}
-
-static bool read_units(struct ccp_body_reader *r, struct ccp_error *err)
-{
-	const struct ccp_csv *csv = &r->csv;
-	const size_t count = csv->count - !csv->cells[csv->count - 1][0];
-	if (csv->separator == ' ' && count != r->table.width)
-		return CCP_FAIL(err,
-		                "the row has %zu units but the header has %zu columns: write - for none",
-		                count, r->table.width);
-	for (size_t at = 0; at < r->table.width && at < count; at++) {
-		const char *unit = ccp_csv_text(csv->cells[at]);
-		if (strcmp(unit, "-") != 0 && !ccp_body_header_set_unit(&r->table.columns[at], unit, err))
-			return false;
-	}
-	return true;
 }
 
 static bool read_cell_sides(struct ccp_body_reader *r, struct ccp_error *err)
@@ -167,7 +195,7 @@ static bool next_row(struct ccp_body_reader *r, bool after_header, struct ccp_er
 		if (r->csv.cells[0][0] == '#' && strcmp(r->csv.cells[0], YADE_CELL) == 0)
 			read_cell_sides(r, err);
 		else if (after_header && ccp_csv_take_units(&r->csv, r->table.place[CCP_CSV_X] - 1))
-			read_units(r, err);
+			read_units(r, &r->csv, err);
 		else if (ccp_body_header_repeats(&r->table, &r->csv))
 			after_header = true;
 		else if (!is_comment(r))

@@ -32,6 +32,7 @@ struct ccp_body_reader {
 	struct ccp_marks marks;
 	size_t header_line;
 	const char *implied_header; /* of a table that has none: names with _ between them */
+	const char *above_header;   /* the line, if there is one */
 	int units;
 	bool units_forced, ids_from_zero;
 	bool blank_ended;  /* of the last line of words */
