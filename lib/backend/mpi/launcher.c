@@ -23,6 +23,8 @@ static const struct {
 	{"SLURM_STEP_NUM_TASKS"},
 	{"PMIX_RANK", true},
 	{"PMI_RANK", true},
+	{"ALPS_APP_PE", true},
+	{"SLURM_PROCID", true},
 };
 
 long ccp_launched_count(void)
