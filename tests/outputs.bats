@@ -69,6 +69,8 @@ make_run() {
 	# shellcheck disable=SC2094 # the input is read to its end first
 	ccp-run -n 8 -i run.ccp >> run.ccp
 	has_steps run.ccp 8 16 24 32
+	head -c -1 run.ccp > torn.ccp
+	spares torn.ccp 1 "does not end with a whole frame" "ccp-run -n 8 -i run.ccp >> torn.ccp"
 	bed s=2 | ccp-run -n 16 | ccp-run -n 1 -o run.ccp
 	has_steps run.ccp 17
 }

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -200,6 +201,13 @@ bool ccp_claim_is_file(const struct ccp_claim *claim, const char *path)
 {
 	struct stat file;
 	return look_up(path, &file) && S_ISREG(file.st_mode) && is_same(&claim->file, &file);
+}
+
+int ccp_claim_peek(const struct ccp_claim *claim)
+{
+	char alias[32];
+	snprintf(alias, sizeof alias, "/proc/self/fd/%d", claim->file_lock);
+	return open(claim->target ? claim->target : alias, O_RDONLY | O_CLOEXEC);
 }
 
 const struct ccp_claim *ccp_claims(void)

@@ -37,6 +37,9 @@ bool ccp_claim_lock(struct ccp_claim *claim, int fd, struct ccp_error *err);
 /* Whether the output is the file at `path`. */
 bool ccp_claim_is_file(const struct ccp_claim *claim, const char *path);
 
+/* Opens what is there now, for reading; -1 if that cannot be done. */
+int ccp_claim_peek(const struct ccp_claim *claim);
+
 /* The first of the open outputs, or NULL. */
 const struct ccp_claim *ccp_claims(void);
 

@@ -3,18 +3,18 @@
 #include "frame/format.h"
 #include "frame/read.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum { MAGIC_BYTES = sizeof CCP_MAGIC - 1 };
 
-struct ccp_frame_place ccp_frame_locate(const char *path, const struct ccp_frame *like)
+struct ccp_frame_place ccp_frame_locate(const struct ccp_claim *output,
+                                        const struct ccp_frame *like)
 {
 	struct ccp_frame_place place = {0};
 	struct ccp_header header;
-	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	const int fd = ccp_claim_peek(output);
 	if (fd < 0)
 		return place;
 	for (uint64_t at = 0; pread(fd, &header, sizeof header, (off_t)at) == sizeof header &&
@@ -22,6 +22,7 @@ struct ccp_frame_place ccp_frame_locate(const char *path, const struct ccp_frame
 	                      header.frame_bytes <= INT64_MAX - at;
 	     at += header.frame_bytes) {
 		place.frames++;
+		place.bytes = at + header.frame_bytes;
 		if (header.stage <= like->stage && header.step == like->step && header.time == like->time) {
 			place.begin = place.end ? place.begin : at;
 			place.end = at + header.frame_bytes;
@@ -58,9 +59,9 @@ static bool has_intact_frame(const char *from, const char *end)
 	return false;
 }
 
-enum ccp_tail ccp_tail_of(const char *path, uint64_t offset)
+enum ccp_tail ccp_tail_of(const struct ccp_claim *output, uint64_t offset)
 {
-	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	const int fd = ccp_claim_peek(output);
 	if (fd < 0)
 		return CCP_TAIL_FOREIGN;
 	const size_t size = (size_t)lseek(fd, 0, SEEK_END);

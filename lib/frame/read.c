@@ -6,9 +6,7 @@
 #include "frame/directory.h"
 #include "frame/excerpt.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,10 +15,8 @@ enum { LARGEST_DIRECTORY = 1 << 30, EXCERPT_PIECE = 256 << 10 };
 
 static bool holds_frames(const struct ccp_claim *output)
 {
-	char path[32];
-	snprintf(path, sizeof path, "/proc/self/fd/%d", output->file_lock);
 	char magic[sizeof CCP_MAGIC] = "";
-	const int fd = open(output->target ? output->target : path, O_RDONLY | O_CLOEXEC);
+	const int fd = ccp_claim_peek(output);
 	if (fd < 0)
 		return false;
 	const bool holds = read(fd, magic, sizeof magic - 1) > 0 && strcmp(magic, CCP_MAGIC) == 0;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/signals.h"
+#include "frame/locate.h"
 #include "measure/rest.h"
 #include "step/checkpoint.h"
 #include "step/in_place.h"
@@ -57,6 +58,17 @@ static bool leader_does(bool (*task)(struct run *, struct ccp_error *), struct r
 	return run->crew->agree(run->crew->context, &own, err);
 }
 
+/* No reader would get past the broken frame to the new ones. */
+static bool check_appendable(const struct ccp_sink *sink, struct ccp_error *err)
+{
+	if (sink->committed <= 0)
+		return true;
+	const struct ccp_frame_place place = ccp_frame_locate(sink->claim, &(struct ccp_frame){0});
+	return place.frames == 0 || place.bytes == (uint64_t)sink->committed ||
+	       CCP_FAIL(err, "the output is appended to a file that does not end with a whole frame: "
+	                     "use --resume, or copy its whole frames with ccp-frames");
+}
+
 static bool open_output(struct run *run, struct ccp_error *err)
 {
 	struct ccp_sink *sink = &run->writer.sink;
@@ -68,7 +80,7 @@ static bool open_output(struct run *run, struct ccp_error *err)
 		sink->claim->may_be_input |= !sink->target && (fcntl(sink->fd, F_GETFL) & O_APPEND) &&
 		                             ccp_claim_is_file(sink->claim, run->io->input);
 	}
-	return true;
+	return check_appendable(sink, err) || ccp_sink_close(sink, err);
 }
 
 static bool close_output(struct run *run, struct ccp_error *err)

@@ -44,7 +44,7 @@ uint64_t ccp_in_place_recognise(struct ccp_sink *sink, const char *path,
 {
 	struct ccp_frame_place place = {0};
 	if (crew->leads && sink->target) {
-		place = ccp_frame_locate(sink->target, frame);
+		place = ccp_frame_locate(sink->claim, frame);
 		sink->claim->may_be_input |= place.end > 0;
 	}
 	crew->add(crew->context, (uint64_t *)&place, sizeof place / sizeof(uint64_t));

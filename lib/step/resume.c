@@ -96,7 +96,7 @@ static bool excuse_tail(struct scan *scan, struct ccp_error *fault)
 	const char *path = scan->request->path;
 	if (!ccp_crew_any(crew, scan->reader.truncated || scan->reader.damaged))
 		return false;
-	uint64_t tail = crew->leads ? ccp_tail_of(path, scan->last_end) : 0;
+	uint64_t tail = crew->leads ? ccp_tail_of(scan->request->sink->claim, scan->last_end) : 0;
 	crew->add(crew->context, &tail, 1);
 	scan->result->torn = tail == CCP_TAIL_DEBRIS;
 	if (tail == CCP_TAIL_HAS_FRAMES) {
