@@ -227,6 +227,11 @@ cleaned() {
 		a;note\n0,5;1.2\n;-:a,note|0.5,1.2|,'-
 		a,b\n(1+2)/3,b\n:a,b|(1+2)/3,b
 		a,b,note\n-,m/s,text\n1,2,:a,b,note|1,2,
+		a,b\nunitless,\xe2\x80\x93\n1,2:a,b|1,2
+		a;note\n0,5;next, a, b\n1;x:a,note|0.5,"next, a, b"|1,x
+		a,note\n1,as runs 1, 2 and 3,:a,note|1,"as runs 1, 2 and 3"
+		a,b,\n1,2,the baseline:a,b|1,2
+		run,a\n#1,5\n# 2,6\n#to do,\n3,7:run,a|#1,5|3,7
 	EOF
 }
 
@@ -240,6 +245,7 @@ cleaned() {
 		a;b\n1.000,5;1:cases.csv:2: '1.000,5': use one decimal mark
 		a;b\n1 000;1:cases.csv:2: '1 000': use one decimal mark
 		a,b\n1,2\n0,5,3:cases.csv:3: '3' is under no heading
+		a,note\n0,5,rough:'rough' is under no heading
 		a,,b\n1,5,2:'5' is under no heading
 		a,b\n1,"2\n3,4:cases.csv:2: a quote is never closed
 		a,b\n1,"2\n3":is a quote left open
@@ -249,8 +255,8 @@ cleaned() {
 		PK\3\4\0:cases.csv:1: this is not text
 		a,note\n1,\xb5:cases.csv:2: this is not text in UTF-8: name the file's encoding with --encoding
 		UP\n1:'UP' could be 'Up' or 'uP'
-		a,slop\n1,steep:'slop' is no parameter (the nearest is 'slope')
-		a,friction\n1,tbd\n2,1/3:'friction' is no parameter
+		a,slop\n1,steep\n2,3:'slop' is no parameter (the nearest is 'slope')
+		a,friction\n1,tbd\n2,1/3\n3,0.5:'friction' is no parameter
 		a,b\n-,mm\n1,2:cases.csv:2: b is in mm, which the scene may not expect
 		a (deg)\n1:cases.csv:1: a is in (deg), which the scene may not expect
 		d\nms\n1:d is in ms, which the scene may not expect
@@ -278,6 +284,38 @@ cleaned() {
 	printf 'a,step\n1,by Jo\n' > cases.csv
 	run -0 --separate-stderr values cases.csv
 	[[ $output == 'a,remark_step|1,by Jo' && $stderr == *"'step' is no parameter, and is kept as a remark" ]]
+}
+
+@test "remarks may have any heading, and dates or the odd number among them" {
+	printf '%s\n' 'A;Bemerkung;Tested on;Slopes;Sample;Flow measured;' '1;erster;2024-03-05;steep;17;0,4;so so' \
+		'2;3;5.3.2024;flat;19;0,5;' > cases.csv
+	run -0 --separate-stderr values cases.csv
+	[[ $output == 'a,Bemerkung,Tested on,Slopes,Sample,Flow measured|1,erster,2024-03-05,steep,17,"0,4; so so"|2,3,5.3.2024,flat,19,"0,5"' ]]
+	ball > bed.ccp
+	printf 'seed,solvr\n1,pgs\n' > cases.csv
+	refused 1 "the nearest is 'solver'" sweep --cases cases.csv --from bed.ccp -- -n 1
+}
+
+@test "a param that states no unit has that of the key whose value it is" {
+	printf '%s\n' 'params: {d: 1, rho: 1, v: 0, mu: 0, w: 1, k: 1}' 'time_step: 1' 'gravity: [0, 0, 0]' \
+		'materials: {m: {density: rho, friction: mu}}' \
+		'bodies: [{sphere: {radius: d / 2}, velocity: [-v, 0, 0], position: [0, w / 1000, 0]}]' \
+		'walls: [{hull: {points: [[9, 9, 9], [9, 9, k], [9, k, 9], [k, 9, 9]], scale: 9}}]' > units.yaml
+	printf '%s\n' D,RHO,V mm,g/cm3,km/h 200,3,36 > cases.csv
+	sweep --columns mass,cx --cases cases.csv units.yaml -- -n 1 |
+		awk -F, 'NR == 2 { right = ($4 - 4 * atan2(0, -1))^2 + ($5 + 10)^2 < 1e-18 } END { exit !right }'
+	for heading in 'w (mm)' 'k (mm)' 'mu (deg)' 'd (g)'; do
+		printf '%s\n' "$heading" 5 > cases.csv
+		refused 1 "which the scene may not expect" sweep --cases cases.csv units.yaml -- -n 1
+	done
+}
+
+@test "a sweep's table has every slice of the last profile, and every departure" {
+	printf '%s\n' 'params: {n: 1}' 'time_step: 0.1' 'outlets: [{below: -1}]' \
+		'bodies: [{sphere: {radius: 0.1}, mass: 1, count: n, fill: {min: [0, 0, 0], max: [2, 2, 2]}}]' > fall.yaml
+	sweep --stats '--profile z --bins 3' fall.yaml n=5 -- -n 2 --every 1 | cut -d, -f2- |
+		cmp - <(ccp-init fall.yaml n=5 | ccp-run -n 2 | ccp-stats --profile z --bins 3)
+	[[ $(sweep --stats --residence fall.yaml n=2,3 -- -n 12 --every 2 | column n | xargs) == '2 2 3 3 3' ]]
 }
 
 @test "a file of cases names the keys of a bed and of its added scene, in any case and unit" {

@@ -72,6 +72,11 @@ static bool is_parameter(const struct table *t, const char *name, int length)
 	return find_parameter(t, name, length, &rival);
 }
 
+static bool is_number(const char *cell)
+{
+	return ccp_csv_number(cell, &(double){0}, &(char){0});
+}
+
 /* A spreadsheet's #N/A or #DIV/0! starts no comment. */
 static bool is_comment(const char *cell)
 {
@@ -99,10 +104,32 @@ static double merit_as_header(const struct table *t, const char *line, char sepa
 	return named ? named + 1 / (2 + others) : 0;
 }
 
+/* Whether the line has a number under a parameter of the best header so far. */
+static bool is_case(const struct table *t, const char *line)
+{
+	struct ccp_csv header;
+	struct ccp_csv row;
+	char *copies[] = {ccp_csv_peek(&header, t->csv.next, t->csv.separator),
+	                  ccp_csv_peek(&row, line, t->csv.separator)};
+	bool found = false;
+	for (size_t at = 0; at < header.count && at < row.count; at++)
+		found |= is_parameter(t, header.cells[at], name_length(header.cells[at])) &&
+		         is_number(row.cells[at]);
+	free(header.cells);
+	free(row.cells);
+	free(copies[0]);
+	free(copies[1]);
+	return found;
+}
+
+/* The search ends where the cases start, since a remark may name more parameters than the header.
+ */
 static bool find_with(struct table *t, char *text, const char *separators, bool in_comment)
 {
 	double best = 0;
 	for (size_t number = 1; *text && number <= MOST_TITLE_LINES; number++) {
+		if (best > 0 && is_case(t, text))
+			break;
 		text += in_comment && *text == '#';
 		for (const char *separator = separators; *separator; separator++) {
 			const double merit = merit_as_header(t, text, *separator);
@@ -125,7 +152,14 @@ static bool find_header(struct table *t, char *text)
 
 static bool is_no_unit(const char *text)
 {
-	return !text[strspn(text, " ()[]-")];
+	static const char *const words[] = {"unitless", "dimensionless", "n/a", "pcs",
+	                                    "ratio",    "number",        "#"};
+	static const char marks[] = " ()[]-\u2013\u2014\u2212";
+	text += strspn(text, marks);
+	for (size_t k = 0; k < CCP_COUNT(words); k++)
+		if (strncasecmp(text, words[k], strlen(words[k])) == 0)
+			text += strlen(words[k]);
+	return !text[strspn(text, marks)];
 }
 
 static bool take_unit(struct table *t, struct column *column, const char *text)
@@ -211,12 +245,10 @@ static bool holds_units(struct table *t)
 		int length = 0;
 		while (isalpha((unsigned char)word[length]))
 			length++;
-		double value = 0;
-		char mark = 0;
-		if (ccp_csv_number(cell, &value, &mark)) {
+		if (is_number(cell)) {
 			if (strcmp(cell, "1") != 0)
 				return false;
-		} else if (*cell && ccp_unit_read(cell, &(struct ccp_unit){0})) {
+		} else if (*cell && (is_no_unit(cell) || ccp_unit_read(cell, &(struct ccp_unit){0}))) {
 			if (is_parameter(t, word, length))
 				doubtful = cell;
 			else
@@ -254,24 +286,57 @@ static bool write_value(struct table *t, const struct column *column, const char
 {
 	double value = 0;
 	char mark = 0;
-	const bool is_number = ccp_csv_number(cell, &value, &mark);
+	const bool numeric = ccp_csv_number(cell, &value, &mark);
 	if (strpbrk(cell, "\r\n"))
 		return CCP_FAIL(t->err, "a cell runs over lines: is a quote left open?");
-	if (!is_number && has_thousands(cell))
+	if (!numeric && has_thousands(cell))
 		return CCP_FAIL(t->err, "'%.80s': use one decimal mark, and no thousands separators", cell);
-	if (is_number && !ccp_marks_note(&t->marks, &t->csv, cell, mark, t->err))
+	if (numeric && !ccp_marks_note(&t->marks, &t->csv, cell, mark, t->err))
 		return false;
 	const bool has_minus_sign = strncmp(cell, "\u2212", 3) == 0;
 	char *text = NULL;
 	const int length =
 		!*cell || column->factor == 1
 			? asprintf(&text, "%s%s", has_minus_sign ? "-" : "", cell + 3 * has_minus_sign)
-		: is_number ? asprintf(&text, "%.15g", value * column->factor)
-					: asprintf(&text, "(%s) * %.15g", cell, column->factor);
+		: numeric ? asprintf(&text, "%.15g", value * column->factor)
+				  : asprintf(&text, "(%s) * %.15g", cell, column->factor);
 	if (length < 0)
 		return CCP_FAIL_MEMORY(t->err);
-	if (is_number && strchr(text, ','))
+	if (numeric && strchr(text, ','))
 		*strchr(text, ',') = '.';
+	ccp_row_text(&t->out, text);
+	free(text);
+	return true;
+}
+
+/* Words beyond the last heading are a remark. A number there, or one before them in a column of
+ * remarks, may have been pushed along by a decimal comma. */
+static bool check_overflow(struct table *t)
+{
+	const char *last = t->columns[t->width - 1].parameter ? "" : cell_at(t, t->width - 1);
+	size_t at = t->width;
+	while (at < t->csv.count && !*cell_at(t, at))
+		at++;
+	const bool is_pushed = *last ? t->csv.separator == ',' && is_number(last)
+	                             : strchr("0123456789+-.(", *cell_at(t, at)) != NULL;
+	return at >= t->csv.count || !is_pushed ||
+	       CCP_FAIL(t->err, "'%.80s' is under no heading", cell_at(t, at));
+}
+
+/* A remark in the last column runs to the end of its line, even with separators and no quotes. */
+static bool write_last_remark(struct table *t)
+{
+	char *text = strdup(cell_at(t, t->width - 1));
+	const char gap[] = {t->csv.separator, t->csv.separator == ' ' ? '\0' : ' ', '\0'};
+	for (size_t at = t->width; text && at < t->csv.count; at++) {
+		char *before = text;
+		const char *cell = cell_at(t, at);
+		if (asprintf(&text, "%s%s%s", before, *before && *cell ? gap : "", cell) < 0)
+			text = NULL;
+		free(before);
+	}
+	if (!text)
+		return CCP_FAIL_MEMORY(t->err);
 	ccp_row_text(&t->out, text);
 	free(text);
 	return true;
@@ -279,10 +344,11 @@ static bool write_value(struct table *t, const struct column *column, const char
 
 static bool write_case(struct table *t)
 {
-	for (size_t at = t->width; at < t->csv.count; at++)
-		if (*cell_at(t, at))
-			return CCP_FAIL(t->err, "'%.80s' is under no heading", cell_at(t, at));
+	if (!check_overflow(t))
+		return false;
 	for (size_t at = 0; at < t->width; at++) {
+		if (!t->columns[at].parameter && at + 1 == t->width)
+			return write_last_remark(t) && ccp_row_end(&t->out);
 		if (!t->columns[at].parameter)
 			ccp_row_text(&t->out, cell_at(t, at));
 		else if (!write_value(t, &t->columns[at], cell_at(t, at)))
@@ -312,10 +378,21 @@ static bool uncomment_units(struct ccp_csv *csv)
 	return ccp_csv_holds_units(csv);
 }
 
+/* In a first column of remarks, #1 is a label. */
+static bool is_commented_out(const struct table *t)
+{
+	const char *first = t->csv.cells[0];
+	bool has_value = false;
+	for (size_t at = 1; at < t->width; at++)
+		has_value |= t->columns[at].parameter && is_number(cell_at(t, at));
+	return is_comment(first) &&
+	       (t->columns[0].parameter || !has_value || !first[1] || first[1] == ' ');
+}
+
 static bool read_rows(struct table *t)
 {
 	for (bool after_header = true; ccp_csv_row(&t->csv, t->err);) {
-		if (is_comment(t->csv.cells[0]) && !(after_header && uncomment_units(&t->csv)))
+		if (is_commented_out(t) && !(after_header && uncomment_units(&t->csv)))
 			continue;
 		const bool is_header = repeats_header(t);
 		if (!is_header &&

@@ -1,5 +1,6 @@
 #include "scene/inputs.h"
 
+#include "base/memory.h"
 #include "formats/csv_read.h"
 #include "formats/row.h"
 #include "formats/unit.h"
@@ -95,6 +96,56 @@ static const char *stated_unit(const char *name, char *comment)
 	return !is_word && !strpbrk(end, "0123456789") && is_unit(end) ? end : "";
 }
 
+static const char *unit_of_key(const char *key)
+{
+	static const char *const units[][2] = {
+		{" radius radii diameter diameters length size height amplitude ", "m"},
+		{" position centre min max top below above ", "m"},
+		{" mass ", "kg"},
+		{" density ", "kg/m3"},
+		{" mass_rate ", "kg/s"},
+		{" time_step from until ", "s"},
+		{" velocity conveyor ", "m/s"},
+		{" angular_velocity ", "rad/s"},
+		{" gravity ", "m/s2"},
+		{" cohesion force ", "N"},
+	};
+	char word[64];
+	snprintf(word, sizeof word, " %s ", key);
+	for (size_t k = 0; k < CCP_COUNT(units); k++)
+		if (strstr(units[k][0], word))
+			return units[k][1];
+	/* As inner_radius and total_mass. */
+	return strchr(key, '_') ? unit_of_key(strrchr(key, '_') + 1) : "";
+}
+
+/* Other arithmetic, such as d / 1000, may convert a unit. */
+static bool is_itself_or_half(const char *text, const char *name)
+{
+	text += strspn(text, "- ");
+	if (strncmp(text, name, strlen(name)) != 0)
+		return false;
+	text += strlen(name);
+	text += strspn(text, " ");
+	return !*text || (*text == '/' && strcmp(text + 1 + strspn(text + 1, " "), "2") == 0);
+}
+
+/* Keys are SI, so a param that is the value of one has its unit. That does not hold beside a
+ * `scale`, nor in an assembly, whose params are its own. */
+static const char *unit_by_use(const char *name, const char *key, const struct ccp_yaml *node)
+{
+	if (node->kind == CCP_YAML_SCALAR)
+		return is_itself_or_half(node->text, name) ? unit_of_key(key) : "";
+	const bool is_map = node->kind == CCP_YAML_MAP;
+	if (strcmp(key, "params") == 0 || strcmp(key, "assemblies") == 0 ||
+	    (is_map && ccp_yaml_get(node, "scale")))
+		return "";
+	const char *unit = "";
+	for (size_t at = is_map; !*unit && at < node->count; at += 1 + is_map)
+		unit = unit_by_use(name, is_map ? node->items[at - 1]->text : key, node->items[at]);
+	return unit;
+}
+
 static bool list(struct ccp_row *row, char *text, const struct ccp_yaml *root)
 {
 	const struct ccp_yaml *params = ccp_yaml_get(root, "params");
@@ -109,7 +160,9 @@ static bool list(struct ccp_row *row, char *text, const struct ccp_yaml *root)
 		if (!shared)
 			copy_comment(text, line, comment, sizeof comment);
 		const char *name = params->items[at]->text;
-		ccp_row_texts(row, (const char *const[]){"param", name, stated_unit(name, comment), NULL});
+		const char *unit = stated_unit(name, comment);
+		unit = *unit ? unit : unit_by_use(name, "", root);
+		ccp_row_texts(row, (const char *const[]){"param", name, unit, NULL});
 		ccp_row_end(row);
 	}
 	ccp_scene_files(root, &files, row->err);

@@ -10,10 +10,11 @@ from .inputs import Snapshot
 
 # Headings under which even numbers are no values. A table's index has none.
 REMARK = re.compile(
-    r"((note|remark|comment|label|description)s?\b.*|date|name"
-    r"|(case|run|test|trial)?[ _]?(|#|id|no\.?|nr\.?|number|name|index))",
+    r"(.*[\W_])?(note|remark|comment|label|description|date|name|id|measured|expected)s?([\W_].*)?"
+    r"|(case|run|test|trial|experiment|sample|specimen|batch)?[ _]?(|#|no\.?|nr\.?|number|index)",
     re.IGNORECASE | re.DOTALL,
 )
+DATE_OR_TIME = re.compile(r"\d+([-/.])\d+\1\d\d|\d:\d\d")
 # A word of arithmetic: not an exponent, nor a function's name.
 WORD = re.compile(r"(?<![\w.])[^\W\d]\w*(?![\w(])")
 # The share of letters that a heading has in common with the name that it was meant for.
@@ -33,21 +34,28 @@ class Case:
         return " ".join(self.words()) or f"case {self.name}"
 
 
-def check_remarks(path: str, heading: str, cells: list[str], names: list[str]) -> None:
+def is_value(cell: str, names: list[str]) -> bool:
+    is_arithmetic = re.search(r"\w", cell) and set(WORD.findall(cell)) <= {"pi", *names}
+    return bool(is_arithmetic) and not DATE_OR_TIME.search(cell)
+
+
+def check_remarks(
+    path: str, heading: str, cells: list[str], params: list[str], keys: list[str]
+) -> None:
     """A column that names no parameter may be meant for one, and would then be ignored."""
-
-    def is_value(cell: str) -> bool:
-        return bool(re.search(r"\w", cell)) and set(WORD.findall(cell)) <= {"pi", *names}
-
+    values = [cell for cell in cells if is_value(cell, params)]
     if not heading:
         counts = [[str(k) for k in range(first, first + len(cells))] for first in (0, 1)]
-        if any(cells) and cells not in counts:
-            raise Failure(1, f"{path}: '{next(filter(None, cells))}' is under no heading")
+        if values and cells not in counts:
+            raise Failure(1, f"{path}: '{values[0]}' is under no heading")
     elif any(cells) and not REMARK.fullmatch(heading):
         likeness, nearest = max(
-            (SequenceMatcher(None, heading.lower(), name.lower()).ratio(), name) for name in names
+            (SequenceMatcher(None, heading.lower(), name.lower()).ratio(), name)
+            for name in params + keys
         )
-        if likeness >= MISSPELT or any(map(is_value, cells)):
+        # Only the keys of ccp-edit take words.
+        is_misspelt = likeness >= MISSPELT and (values or nearest in keys)
+        if is_misspelt or 2 * len(values) > sum(map(bool, cells)):
             raise Failure(
                 1,
                 f"{path}: '{heading}' is no parameter (the nearest is '{nearest}'): "
@@ -59,7 +67,8 @@ def check_remarks(path: str, heading: str, cells: list[str], names: list[str]) -
 def read(options: Options, snapshot: Snapshot) -> list[tuple[dict[str, str], dict[str, str]]]:
     """Each row's settings and remarks."""
     path, copy = options.cases, snapshot.copy(options.cases)
-    units = snapshot.params | dict.fromkeys(snapshot.keys(), "SI")
+    keys = snapshot.keys()
+    units = snapshot.params | dict.fromkeys(keys, "SI")
     if not units:
         raise Failure(1, f"{options.scene} has no params for {path} to set")
     command = ["ccp-import", *(f"--param={name} ({unit})" for name, unit in units.items())]
@@ -71,7 +80,7 @@ def read(options: Options, snapshot: Snapshot) -> list[tuple[dict[str, str], dic
         if heading and header.count(heading) > 1:
             raise Failure(1, f"{path}: '{heading}' is given twice")
         if heading not in units:
-            check_remarks(path, heading, [row[at] for row in rows], list(units))
+            check_remarks(path, heading, [row[at] for row in rows], list(snapshot.params), keys)
     settings = [heading for heading in header if heading in units]
     remarks = [heading for heading in header if heading and heading not in units]
     records = [dict(zip(header, row)) for row in rows]

@@ -20,6 +20,15 @@ class Table:
         return "".join(map(sheets.line, cells)) if self.series else ""
 
 
+def last_frame(records: list[dict[str, str]]) -> list[dict[str, str]]:
+    """A profile has a row for each slice, and residence times belong to the whole run."""
+    if not records or "exit_time" in records[0]:
+        return records
+    if "step" not in records[0]:
+        return records[-1:]
+    return [record for record in records if record["step"] == records[-1]["step"]]
+
+
 def merge(cases: list[Case], folder: Folder, file: str, all_rows: bool) -> Table:
     """Of the file of that name that each case has."""
     columns: dict[str, None] = {}
@@ -27,7 +36,8 @@ def merge(cases: list[Case], folder: Folder, file: str, all_rows: bool) -> Table
     for case in cases:
         header, *rows = sheets.rows((folder.of(case) / file).read_bytes()) or [[]]
         columns.update(dict.fromkeys(header))
-        series.append([dict(zip(header, cells)) for cells in (rows if all_rows else rows[-1:])])
+        records = [dict(zip(header, cells)) for cells in rows]
+        series.append(records if all_rows else last_frame(records))
     settings, remarks = (cases[0].settings, cases[0].remarks) if cases else ({}, {})
     names = settings | remarks
     headings: dict[str, str] = {}
