@@ -28,7 +28,7 @@ make_hosts() {
 		shift
 		[[ \$1 != -- ]] || shift
 		exec 3<&0
-		env -i HOME="\$PWD" TMPDIR="\$PWD" PATH="$PATH" SHELL=/bin/sh setsid sh -c "\$*" <&3 &
+		env -i HOME="\$PWD" TMPDIR="\$PWD" PATH="$PATH" SHELL=/bin/sh ${CCP_ISA:+CCP_ISA=$CCP_ISA} setsid sh -c "\$*" <&3 &
 		wait \$!
 	EOF
 	chmod +x fake-ssh

@@ -17,7 +17,7 @@ WARNINGS += -Wno-pass-failed
 COMPILE += -fno-sanitize=pointer-overflow
 UNFUZZED := render/% measure/% edit/% public/% step/% formats/fclib% formats/vtk% formats/%_write.o
 FUZZ_LIBRARY := $(BUILD)/obj/lib/step/stepper.o $(BUILD)/obj/lib/step/solving.o \
-	$(BUILD)/obj/lib/step/backlog.o $(filter-out $(UNFUZZED:%=$(BUILD)/obj/lib/%),$(LIB_OBJECTS))
+	$(BUILD)/obj/lib/step/shortfall.o $(filter-out $(UNFUZZED:%=$(BUILD)/obj/lib/%),$(LIB_OBJECTS))
 # Coverage steers the search, so only the readers report it. The sanitizers watch everything.
 $(foreach folder,base frame formats scene solid,$(BUILD)/obj/lib/$(folder)/%.o): \
 	COMPILE += -fsanitize=fuzzer-no-link,pointer-overflow
