@@ -58,7 +58,7 @@ static bool stops_grains(const void *context, const vec3 triangle[3])
 static double smallest_radius(const struct ccp_reading *r, const struct ccp_entries *entries)
 {
 	double least = CCP_NEVER;
-	for (const struct ccp_entry *e = entries->list; e < entries->list + entries->count; e++)
+	for (const struct ccp_entry *e = entries->list; e && e < entries->list + entries->count; e++)
 		for (size_t k = 0; e->fill && k < e->fill->size_count; k++)
 			least = real_min(least, e->fill->sizes[k].low);
 	for (size_t k = 0; k < ccp_rows(r->frame, CCP_SIZES); k++)

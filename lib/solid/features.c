@@ -166,7 +166,7 @@ static double width_along(const struct ccp_features *features, struct ccp_spot s
 	if (vec_dot(along, spot.facet->normal) < -OBLIQUE)
 		return INFINITY;
 	ccp_region_cross(features->region, spot.point, along, list);
-	for (const struct ccp_crossing *c = list->at; c < list->at + list->count; c++)
+	for (const struct ccp_crossing *c = list->at; c && c < list->at + list->count; c++)
 		if (c->distance > FINEST)
 			return c->enters && vec_dot(c->facet->normal, spot.facet->normal) < features->facing
 			           ? c->distance

@@ -73,7 +73,8 @@ static void add_mesh_chords(struct line *line, double scale, int depth)
 	const struct ccp_crossings *list = &line->crossings;
 	int winding = 0;
 	double enter = 0;
-	for (const struct ccp_crossing *c = list->at; c < list->at + list->count; c++) {
+	for (size_t k = 0; k < list->count; k++) {
+		const struct ccp_crossing *c = &list->at[k];
 		winding += c->enters ? 1 : -1;
 		if (c->enters && winding == depth)
 			enter = c->distance * scale;
@@ -108,7 +109,8 @@ static void cover(struct line *line, struct span cover)
 {
 	const struct spans old = line->exposed;
 	line->exposed = (struct spans){line->spare.at, 0, line->spare.room};
-	for (const struct span *s = old.at; s < old.at + old.count; s++) {
+	for (size_t k = 0; k < old.count; k++) {
+		const struct span *s = &old.at[k];
 		const bool touches =
 			real_min(s->leave, cover.leave) - real_max(s->enter, cover.enter) > line->sliver;
 		add_span(line, &line->exposed, s->enter, touches ? cover.enter : s->leave);
@@ -148,10 +150,12 @@ static void cover_by_larger(const struct work *work, struct line *line, uint32_t
 static void add_rods(struct ccp_moments *sum, const struct line *line, const struct spans *spans,
                      double area)
 {
-	for (const struct span *s = spans->at; s < spans->at + spans->count; s++)
+	for (size_t k = 0; k < spans->count; k++) {
+		const struct span *s = &spans->at[k];
 		ccp_moments_add_rod(sum, vec_add_scaled(line->from, line->along, (s->enter + s->leave) / 2),
 		                    vec_scale(line->along, s->leave - s->enter),
 		                    area * (s->leave - s->enter));
+	}
 }
 
 /* The whole counts overlapping shells as often as the closed form does. */
