@@ -96,7 +96,7 @@ bool ccp_body_header_set_unit(struct ccp_csv_column *column, const char *unit,
 		return CCP_FAIL(err,
 		                "column '%s': '%.40s' may count turns or radians: write rps, rpm or rad/s",
 		                column->name, unit);
-	if (column->factor && !ccp_factors_agree(column->factor, given.factor))
+	if (column->factor != 0 && !ccp_factors_agree(column->factor, given.factor))
 		return CCP_FAIL(err, "column '%s' already has another unit than '%.40s'", column->name,
 		                unit);
 	column->factor = given.factor;

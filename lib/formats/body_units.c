@@ -29,12 +29,12 @@ static bool find_factor(const struct ccp_body_reader *r, const struct ccp_csv_co
 {
 	const struct unit style = units[r->units];
 	const struct ccp_unit powers = ccp_dimension_of(column->meaning);
-	const double of_style = pow(r->scale ? r->scale : style.length, powers.length) *
+	const double of_style = pow(r->scale != 0 ? r->scale : style.length, powers.length) *
 	                        pow(style.mass, powers.mass) * pow(style.time, powers.time);
-	*factor = column->factor ? column->factor : of_style;
+	*factor = column->factor != 0 ? column->factor : of_style;
 	if (ccp_factors_agree(*factor, of_style))
 		return true;
-	if (r->scale)
+	if (r->scale != 0)
 		return CCP_FAIL(err, "the unit of column '%s' contradicts the scale %g", column->name,
 		                r->scale);
 	return !r->units_forced || CCP_FAIL(err, "the unit of column '%s' contradicts the units %s",
@@ -85,11 +85,12 @@ bool ccp_body_units_convert(struct ccp_body_reader *r, struct ccp_error *err)
 	const struct unit unit = units[r->units];
 	const size_t line = r->csv.line;
 	r->csv.line = r->header_line;
-	if (!r->units_forced && !r->scale && !check_vectors(table, err))
+	if (!r->units_forced && r->scale == 0 && !check_vectors(table, err))
 		return false;
 	for (size_t at = 0; at < table->width; at++)
 		if (table->columns[at].meaning < CCP_CSV_ID &&
-		    (r->units || r->scale || table->columns[at].factor) && !convert_column(r, at, err))
+		    (r->units || r->scale != 0 || table->columns[at].factor != 0) &&
+		    !convert_column(r, at, err))
 			return false;
 	r->csv.line = line;
 	const bool timed = table->place[CCP_CSV_TIME] && table->rows > 0;

@@ -101,7 +101,7 @@ static double merit_as_header(const struct table *t, const char *line, char sepa
 	}
 	free(row.cells);
 	free(copy);
-	return named ? named + 1 / (2 + others) : 0;
+	return named != 0 ? named + 1 / (2 + others) : 0;
 }
 
 /* Whether the line has a number under a parameter of the best header so far. */

@@ -79,7 +79,7 @@ static bool set_unit(struct ccp_sieves *sieves, const char *text, struct ccp_err
 	struct ccp_unit unit;
 	if (!ccp_unit_read(text, &unit) || !ccp_units_are_alike(unit, metre))
 		return CCP_FAIL(err, "'%.40s' is not a known unit of an opening, such as mm", text);
-	if (sieves->unit && !ccp_factors_agree(sieves->unit, unit.factor))
+	if (sieves->unit != 0 && !ccp_factors_agree(sieves->unit, unit.factor))
 		return CCP_FAIL(err, "the openings already have another unit than '%.40s'", text);
 	sieves->unit = unit.factor;
 	return true;

@@ -104,12 +104,13 @@ bool ccp_read_sieves(struct ccp_reading *r, const struct ccp_yaml *map, struct c
 	                    : read_lists(r, map, &sieves);
 	if (read && sieves.count == 0)
 		read = CCP_REFUSE(r, map, "the table has no sieves");
-	if (read && sieves.unit && ccp_yaml_get(map, "scale") && !ccp_factors_agree(scale, sieves.unit))
+	if (read && sieves.unit != 0 && ccp_yaml_get(map, "scale") &&
+	    !ccp_factors_agree(scale, sieves.unit))
 		read = CCP_REFUSE(r, ccp_yaml_get(map, "scale"),
 		                  "the openings in %s are in units of %g m, which contradicts the scale "
 		                  "%g: leave that out",
 		                  path, sieves.unit, scale);
-	scale = sieves.unit ? sieves.unit : scale;
+	scale = sieves.unit != 0 ? sieves.unit : scale;
 	read = read && ccp_check_count(r, map, sieves.count, MOST_SIEVES, "sieves in a table") &&
 	       add_sieves(r, &sieves, path ? path : r->file, scale, g);
 	free(sieves.list);
