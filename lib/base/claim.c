@@ -1,10 +1,10 @@
 #include "base/claim.h"
 
+#include "base/descriptor.h"
 #include "base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -205,9 +205,8 @@ bool ccp_claim_is_file(const struct ccp_claim *claim, const char *path)
 
 int ccp_claim_peek(const struct ccp_claim *claim)
 {
-	char alias[32];
-	snprintf(alias, sizeof alias, "/proc/self/fd/%d", claim->file_lock);
-	return open(claim->target ? claim->target : alias, O_RDONLY | O_CLOEXEC);
+	const struct ccp_alias alias = ccp_alias_of(claim->file_lock);
+	return open(claim->target ? claim->target : alias.path, O_RDONLY | O_CLOEXEC);
 }
 
 const struct ccp_claim *ccp_claims(void)

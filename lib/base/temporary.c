@@ -1,5 +1,6 @@
 #include "base/temporary.h"
 
+#include "base/descriptor.h"
 #include "base/memory.h"
 #include "base/signals.h"
 
@@ -57,20 +58,9 @@ static bool invent(const char *folder, char **name)
 	return true;
 }
 
-struct alias {
-	char path[32];
-};
-
-static struct alias alias_of(int fd)
-{
-	struct alias alias;
-	snprintf(alias.path, sizeof alias.path, "/proc/self/fd/%d", fd);
-	return alias;
-}
-
 static bool link_as(int fd, const char *path)
 {
-	const struct alias alias = alias_of(fd);
+	const struct ccp_alias alias = ccp_alias_of(fd);
 	return linkat(AT_FDCWD, alias.path, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
@@ -86,7 +76,7 @@ int ccp_temporary_open(const char *folder, char **name)
 	int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
 	if (fd >= 0) {
 		/* Without /proc it could never be given a name. */
-		const struct alias alias = alias_of(fd);
+		const struct ccp_alias alias = ccp_alias_of(fd);
 		if (access(alias.path, F_OK) == 0)
 			return fd;
 		close(fd);

@@ -151,22 +151,17 @@ static bool store_bodies(struct ccp_reading *r, const struct ccp_entries *entrie
 	return true;
 }
 
-struct taken_id {
-	int64_t id;
-	size_t row;
-};
-
-static int by_id(const void *first, const void *second)
+int ccp_row_id_compare(const void *first, const void *second)
 {
-	const struct taken_id *a = first;
-	const struct taken_id *b = second;
+	const struct ccp_row_id *a = first;
+	const struct ccp_row_id *b = second;
 	if (a->id != b->id)
 		return a->id < b->id ? -1 : 1;
 	return (a->row > b->row) - (a->row < b->row);
 }
 
 static bool check_ids_differ(struct ccp_reading *r, const struct ccp_entries *entries,
-                             const struct taken_id *taken, size_t count)
+                             const struct ccp_row_id *taken, size_t count)
 {
 	for (size_t i = 1; i < count; i++) {
 		if (taken[i].id != taken[i - 1].id)
@@ -182,8 +177,8 @@ static bool check_ids_differ(struct ccp_reading *r, const struct ccp_entries *en
 }
 
 /* Bodies without an id take, in order, the lowest that no file has used. */
-static void give_ids(const struct ccp_entries *entries, const struct taken_id *taken, size_t count,
-                     int64_t *id)
+static void give_ids(const struct ccp_entries *entries, const struct ccp_row_id *taken,
+                     size_t count, int64_t *id)
 {
 	size_t numbered = 0; /* by all processes, before the body at hand */
 	size_t passed = 0;
@@ -205,14 +200,14 @@ static void give_ids(const struct ccp_entries *entries, const struct taken_id *t
 static bool number_bodies(struct ccp_reading *r, const struct ccp_entries *entries)
 {
 	const struct ccp_bodies bodies = ccp_bodies_of(r->frame);
-	struct taken_id *taken = ccp_alloc(bodies.count, sizeof *taken);
+	struct ccp_row_id *taken = ccp_alloc(bodies.count, sizeof *taken);
 	if (!taken)
 		return CCP_FAIL_MEMORY(r->err);
 	size_t count = 0;
 	for (size_t row = 0; row < bodies.count; row++)
 		if (bodies.id[row] >= 0)
-			taken[count++] = (struct taken_id){bodies.id[row], row};
-	qsort(taken, count, sizeof *taken, by_id);
+			taken[count++] = (struct ccp_row_id){bodies.id[row], row};
+	qsort(taken, count, sizeof *taken, ccp_row_id_compare);
 	give_ids(entries, taken, count, bodies.id);
 	const bool distinct = check_ids_differ(r, entries, taken, count);
 	free(taken);

@@ -282,25 +282,11 @@ static bool make_clump(struct ccp_reading *r, const struct ccp_entry *entry,
 	return isnormal(body->mass) || CCP_FAIL(r->err, "the mass of this clump is out of range");
 }
 
-struct sorted_row {
-	int64_t clump;
-	size_t row;
-};
-
-static int by_clump(const void *first, const void *second)
-{
-	const struct sorted_row *a = first;
-	const struct sorted_row *b = second;
-	if (a->clump != b->clump)
-		return a->clump < b->clump ? -1 : 1;
-	return (a->row > b->row) - (a->row < b->row);
-}
-
 enum { FREE = -1, JOINED = -2 };
 
 /* Of the rows that have one clump's number. The first stands for the body. */
 static bool join_rows(struct ccp_reading *r, const struct ccp_entry *entry,
-                      const struct sorted_row *rows, size_t count, struct members *m,
+                      const struct ccp_row_id *rows, size_t count, struct members *m,
                       struct patterns *patterns)
 {
 	m->count = 0;
@@ -336,21 +322,21 @@ bool ccp_join_clumps(struct ccp_reading *r, struct ccp_entry *entry)
 	struct ccp_body_table *table = &entry->file->reader.table;
 	if (!table->place[CCP_CSV_CLUMP])
 		return true;
-	struct sorted_row *order = ccp_alloc(table->rows, sizeof *order);
+	struct ccp_row_id *order = ccp_alloc(table->rows, sizeof *order);
 	struct ccp_clump *clumps = entry->file->clumps = ccp_alloc(table->rows, sizeof *clumps);
 	struct members members = {0};
 	struct patterns patterns = {0};
 	bool joined = (order && clumps) || CCP_FAIL_MEMORY(r->err);
 	for (size_t row = 0; joined && row < table->rows; row++) {
-		order[row] = (struct sorted_row){ccp_body_cell(table, row, CCP_CSV_CLUMP)->id, row};
+		order[row] = (struct ccp_row_id){ccp_body_cell(table, row, CCP_CSV_CLUMP)->id, row};
 		clumps[row].shape_row = FREE;
 	}
 	if (joined)
-		qsort(order, table->rows, sizeof *order, by_clump);
+		qsort(order, table->rows, sizeof *order, ccp_row_id_compare);
 	for (size_t first = 0, end = 0; joined && first < table->rows; first = end) {
-		while (end < table->rows && order[end].clump == order[first].clump)
+		while (end < table->rows && order[end].id == order[first].id)
 			end++;
-		if (order[first].clump >= 0 && end - first > 1)
+		if (order[first].id >= 0 && end - first > 1)
 			joined = join_rows(r, entry, order + first, end - first, &members, &patterns);
 	}
 	if (joined)

@@ -139,3 +139,12 @@ void ccp_entry_locate_error(struct ccp_reading *r, const struct ccp_entry *entry
 
 /* Makes the columns of the files that the library does not know into users' per-body columns. */
 bool ccp_store_own_columns(struct ccp_reading *r, const struct ccp_entry *entries, size_t count);
+
+/* A body's row under an id: its own, or its clump's. */
+struct ccp_row_id {
+	int64_t id;
+	size_t row;
+};
+
+/* For qsort: by id, and then by row. */
+int ccp_row_id_compare(const void *first, const void *second);

@@ -1,5 +1,7 @@
 #include "backend/mpi/file.h"
 
+#include "base/descriptor.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <mpi.h>
@@ -44,12 +46,12 @@ struct ccp_file *ccp_file_open(const char *path, const char *name, bool to_write
 	*file = (struct ccp_file){
 		MPI_FILE_NULL, open(path, (to_write ? O_WRONLY : O_RDONLY) | O_CLOEXEC), name, to_write};
 	/* MPI takes what comes before a colon for the type of a file system. */
-	char alias[32];
-	snprintf(alias, sizeof alias, "/proc/self/fd/%d", file->fd);
-	const int code = file->fd < 0 ? MPI_ERR_FILE
-	                              : MPI_File_open(MPI_COMM_SELF, strchr(path, ':') ? alias : path,
-	                                              to_write ? MPI_MODE_WRONLY : MPI_MODE_RDONLY,
-	                                              MPI_INFO_NULL, &file->handle);
+	const struct ccp_alias alias = ccp_alias_of(file->fd);
+	const int code = file->fd < 0
+	                     ? MPI_ERR_FILE
+	                     : MPI_File_open(MPI_COMM_SELF, strchr(path, ':') ? alias.path : path,
+	                                     to_write ? MPI_MODE_WRONLY : MPI_MODE_RDONLY,
+	                                     MPI_INFO_NULL, &file->handle);
 	if (code == MPI_SUCCESS)
 		return file;
 	if (file->fd >= 0) {
